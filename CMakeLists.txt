@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(Paretest VERSION 0.1.0 DESCRIPTION "Regression test selection for CTest" LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+
+option(BUILD_TESTING "Build Paretest's own tests" ON)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+add_subdirectory(runtime)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

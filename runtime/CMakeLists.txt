@@ -1,0 +1,43 @@
+# One static library per folder. A folder may use only those that it names.
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}")
+
+# Builds every source of `folder` but main.cpp into paretest_<folder>, linked to the other arguments.
+function(_paretest_add_folder folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(NOT sources)
+    add_library(paretest_${folder} INTERFACE)
+    target_link_libraries(paretest_${folder} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(paretest_${folder} STATIC ${sources})
+  target_include_directories(paretest_${folder} PUBLIC "${PROJECT_SOURCE_DIR}/runtime")
+  target_link_libraries(paretest_${folder} PUBLIC ${ARGN})
+endfunction()
+
+_paretest_add_folder(support fmt::fmt PkgConfig::xxhash Threads::Threads)
+
+_paretest_add_folder(selection paretest_support Boost::headers)
+
+_paretest_add_folder(project paretest_support)
+
+_paretest_add_folder(program paretest_support PkgConfig::elf PkgConfig::dw)
+
+_paretest_add_folder(spool paretest_support)
+
+_paretest_add_folder(recording paretest_program paretest_project paretest_spool)
+
+_paretest_add_folder(ctest paretest_project paretest_spool nlohmann_json::nlohmann_json)
+
+_paretest_add_folder(history paretest_recording SQLiteCpp SQLite::SQLite3 PkgConfig::zstd)
+
+_paretest_add_folder(planning paretest_ctest paretest_history paretest_selection)
+
+_paretest_add_folder(report paretest_planning)
+
+_paretest_add_folder(cli paretest_report pugixml::pugixml)
+
+add_executable(paretest cli/main.cpp)
+target_link_libraries(paretest PRIVATE paretest_cli CLI11::CLI11)
+target_compile_definitions(paretest PRIVATE PARETEST_VERSION="${PROJECT_VERSION}")

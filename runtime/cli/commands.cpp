@@ -1,0 +1,9 @@
+#include "cli/command.h"
+
+namespace paretest {
+
+std::vector<Command> all_commands() {
+  return {};
+}
+
+}  // namespace paretest

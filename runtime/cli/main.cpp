@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/command.h"
+
+namespace paretest {
+namespace {
+
+void add_option(CLI::App& app, const Option& option) {
+  std::visit(
+      [&]<typename Value>(Value* target) {
+        if constexpr (std::is_same_v<Value, bool>) {
+          app.add_flag(option.names, *target, option.help);
+        } else {
+          CLI::Option* added = app.add_option(option.names, *target, option.help);
+          added->type_name(option.value)->required(option.required);
+        }
+      },
+      option.target);
+}
+
+/// Registers `commands` under `parent`. Parsing leaves the innermost one named in `chosen`.
+void add_commands(CLI::App& parent, const std::vector<Command>& commands, const Command*& chosen) {
+  for (const Command& command : commands) {
+    CLI::App* app = parent.add_subcommand(command.name, command.summary);
+    if (command.summary.empty()) app->group("");
+    app->footer(command.examples);
+    app->preparse_callback([&command, &chosen](std::size_t) { chosen = &command; });
+    for (const Option& option : command.options) add_option(*app, option);
+    add_commands(*app, command.subcommands, chosen);
+  }
+  for (CLI::App* app : parent.get_subcommands(nullptr)) app->fallthrough(parent.get_parent());
+}
+
+ExitCode run(int argc, char** argv) {
+  CLI::App app{"Paretest makes plain ctest run the most valuable tests that fit a budget.",
+               "paretest"};
+  app.set_version_flag("--version", "paretest " PARETEST_VERSION);
+  app.require_subcommand(0, 1);
+  const std::vector<Command> commands = all_commands();
+  const Command* chosen = nullptr;
+  add_commands(app, commands, chosen);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? ExitCode::success : ExitCode::usage;
+  }
+  if (chosen != nullptr) return chosen->run();
+  fmt::print(stderr, "{}", app.help());
+  return ExitCode::usage;
+}
+
+}  // namespace
+}  // namespace paretest
+
+int main(int argc, char** argv) {
+  try {
+    return static_cast<int>(paretest::run(argc, argv));
+  } catch (const paretest::UserError& error) {
+    std::fprintf(stderr, "paretest: error: %s\n  next: %s\n", error.what(),
+                 error.next_step().c_str());
+    return static_cast<int>(error.code());
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "paretest: internal error: %s\n", error.what());
+    return static_cast<int>(paretest::ExitCode::internal);
+  }
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace paretest {
+
+using Cost = std::int64_t;
+using Weight = std::int64_t;
+using TestIndex = std::uint32_t;
+
+/// One test of a problem. Both lists are ascending and free of repeats.
+struct ProblemTest {
+  std::string name;
+  Cost cost = 0;
+  std::vector<std::uint32_t> covers;
+  std::vector<std::uint32_t> faults;
+};
+
+/// A test selection problem, free of any build or history.
+struct Problem {
+  std::vector<Weight> weights;      ///< One positive weight per requirement.
+  std::vector<std::string> labels;  ///< Empty, or one per requirement.
+  std::uint32_t fault_count = 0;
+  std::vector<ProblemTest> tests;
+};
+
+/// Some tests, and what they cost, cover and reveal together.
+struct Subset {
+  Cost cost = 0;
+  Weight coverage = 0;
+  std::uint32_t faults = 0;
+  std::vector<TestIndex> tests;
+};
+
+}  // namespace paretest

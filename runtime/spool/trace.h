@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/files.h"
+#include "support/units.h"
+
+namespace paretest {
+
+/// The counters of one module that moved, as the recorder packed them: pairs of ByteWriter
+/// numbers, the step from the previous counter's index (from 0 at first) and the count.
+struct PackedCounts {
+  std::uint32_t module = 0;  ///< Indexes Trace::modules.
+  std::string bytes;
+};
+
+/// What a process did during one stretch of its life.
+struct Activity {
+  std::vector<PackedCounts> counts;         ///< A module may occur several times.
+  std::vector<PackedCounts> static_counts;  ///< Work that initialised function-local statics.
+  std::vector<std::string> reads;   ///< Absolute paths opened, listed or probed, found or not.
+  std::vector<std::string> writes;  ///< Absolute paths created or truncated.
+  std::vector<std::vector<std::string>> commands;  ///< Working folder, program, then arguments.
+  std::string unknown;  ///< Why the above may be incomplete. Empty when it is complete.
+};
+
+enum class CaseEnd { passed, failed, skipped, unfinished };
+
+/// One execution of a GoogleTest case.
+struct CaseTrace {
+  std::string name;  ///< "Suite.Case".
+  CaseEnd end = CaseEnd::unfinished;
+  std::string message;   ///< The first failure or the reason for a skip, capped.
+  std::string location;  ///< "file:line" of the first failure.
+  Microseconds wall_us = 0;
+  Microseconds cpu_us = 0;
+  Activity activity;
+  std::size_t suite = 0;  ///< Indexes Trace::suites.
+};
+
+/// SetUpTestSuite and TearDownTestSuite of one suite.
+struct SuiteTrace {
+  std::string name;
+  Microseconds wall_us = 0;
+  std::string failure;  ///< Empty unless one of them failed.
+  Activity activity;
+};
+
+struct LoadedModule {
+  fs::path path;  ///< Absolute, with links resolved.
+  bool instrumented = false;
+  std::int64_t modified_ns = 0;  ///< Of an instrumented file when it was loaded.
+};
+
+/// All that one test process recorded.
+struct Trace {
+  std::uint64_t launch_tag = 0;        ///< Which CTest test started it.
+  Microseconds started_us = 0;         ///< Since 1970.
+  Microseconds wall_us = 0;            ///< Until its last record.
+  bool finished = false;               ///< GoogleTest reached the end of the program.
+  bool statics_booked = false;         ///< Function-local statics were counted apart.
+  std::vector<LoadedModule> modules;   ///< The executable first.
+  std::vector<std::string> inventory;  ///< The cases that the user's own filter selects.
+  /// Before the first suite and after the last: initialisers, main, environments, destructors.
+  /// Processes that did the same share one object.
+  std::vector<std::shared_ptr<const Activity>> startup;
+  std::string failure;  ///< A failure outside any suite, such as an environment's.
+  std::vector<SuiteTrace> suites;
+  std::vector<CaseTrace> cases;
+};
+
+/// Reads the spool files of a run folder, oldest first. Of a damaged file, it keeps the whole
+/// records. The counters that a killed process left behind go to its unfinished case.
+[[nodiscard]] std::vector<Trace> read_traces(const fs::path& run_folder);
+
+}  // namespace paretest

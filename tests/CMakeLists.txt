@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+
+# One test program per folder of unit/, linked to the library of the same name.
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" unit/*)
+foreach(folder IN LISTS folders)
+  if(NOT TARGET paretest_${folder})
+    continue()
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS "unit/${folder}/*.cpp")
+  add_executable(${folder}_test ${sources})
+  target_compile_options(${folder}_test PRIVATE -O0)
+  target_include_directories(${folder}_test PRIVATE unit)
+  target_link_libraries(${folder}_test PRIVATE paretest_${folder} GTest::gtest_main)
+  add_test(NAME unit/${folder} COMMAND ${folder}_test)
+endforeach()
+
+# One test per script of scenarios/. Each drives real cmake and ctest in a scratch folder.
+file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*/*.sh)
+foreach(scenario IN LISTS scenarios)
+  file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${scenario}")
+  string(REGEX REPLACE "\\.sh$" "" name "${name}")
+  add_test(NAME ${name} COMMAND bash "${scenario}")
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "PARETEST_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 900)
+endforeach()
