@@ -1,0 +1,177 @@
+# shellcheck shell=bash
+# Sourced by every scenario, which then stands in an empty scratch folder. The helpers keep the
+# project in ./src and its build in ./build, and leave the last command's output in ./output.
+#
+#   PARETEST_BUILD   Paretest's build or install tree (required)
+#   SCENARIO_CMAKE   the cmake to use, with the ctest beside it (default: from PATH)
+#   SCENARIO_CXX     g++ (default) or clang++; a scenario may set it before `configure`
+#   SCENARIO_KEEP    1 keeps the scratch folder
+
+set -euo pipefail
+
+paretest_prefix=$(realpath "${PARETEST_BUILD:?must name the build folder of Paretest}")
+# shellcheck disable=SC2034
+checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+module=$paretest_prefix/share/paretest/cmake/Paretest.cmake
+scenario_cache=$paretest_prefix/scenario-cache
+
+unset "${!PARETEST_@}" "${!GTEST_@}" "${!CTEST_@}" "${!CMAKE_@}" CFLAGS CXXFLAGS LDFLAGS MAKEFLAGS
+PATH=$paretest_prefix/bin:${SCENARIO_CMAKE:+$(dirname "$SCENARIO_CMAKE"):}$PATH
+export LC_ALL=C.UTF-8
+
+# A scenario gets the same path each time that it is free, so that ccache knows its files again.
+scratch=$(cksum <<<"$paretest_prefix $(realpath "$0")")
+scratch=$(realpath "${TMPDIR:-/tmp}")/paretest-scenario.${scratch%% *}
+mkdir -m 700 "$scratch" 2>/dev/null || scratch=$(mktemp -d "$scratch.XXXXXX")
+cd "$scratch"
+
+# Lets all scenarios share the compiled plugin.
+export CCACHE_NOHASHDIR=1
+
+clean_up() {
+  if [[ ${SCENARIO_KEEP:-} == 1 ]]; then
+    echo "kept $scratch"
+  else
+    chmod -R u+w "$scratch"
+    rm -rf "$scratch"
+  fi
+}
+trap clean_up EXIT
+
+# fail MESSAGE: ends the scenario, with the line that failed and the last output.
+fail() {
+  [[ ! -f $scratch/output ]] || tail -n 100 "$scratch/output" >&2
+  echo "${BASH_SOURCE[-1]}:${BASH_LINENO[-2]}: FAILED: $*" >&2
+  exit 1
+}
+
+# --- Writing a project ---
+
+# write FILE: stores standard input as src/FILE.
+write() {
+  mkdir -p "$(dirname "src/$1")"
+  cat >"src/$1"
+}
+
+# write_project: stores standard input as src/CMakeLists.txt, after the usual opening lines.
+write_project() {
+  {
+    echo 'cmake_minimum_required(VERSION 3.25)'
+    echo 'project(Scenario CXX)'
+    echo 'enable_testing()'
+    echo 'find_package(GTest CONFIG REQUIRED)'
+    echo 'include(GoogleTest)'
+    cat
+  } | write CMakeLists.txt
+}
+
+# replace FILE OLD NEW: replaces literal text, which must be there, in src/FILE.
+replace() {
+  local text
+  text=$(<"src/$1")
+  [[ $text == *"$2"* ]] || fail "src/$1 lacks: $2"
+  printf '%s\n' "${text//"$2"/"$3"}" >"src/$1"
+}
+
+# --- Running commands ---
+
+# run COMMAND...: must succeed. Leaves both streams in ./output.
+run() {
+  "$@" >"$scratch/output" 2>&1 || fail "exit $? from: $*"
+}
+
+# run_failing COMMAND...: must fail. Leaves its exit code in $status.
+run_failing() {
+  status=0
+  "$@" >"$scratch/output" 2>&1 || status=$?
+  ((status != 0)) || fail "success from: $*"
+}
+
+# run_json COMMAND...: must succeed. Leaves standard output alone in ./output.
+run_json() {
+  "$@" >"$scratch/output" || fail "exit $? from: $*"
+}
+
+# Gives a new build folder the results of CMake's compiler detection, which is then skipped.
+seed_build_folder() {
+  local key seed
+  key=$({ cmake --version && "$CXX" --version; } | cksum)
+  seed=$scenario_cache/${key%% *}
+  mkdir -p "$seed" "$1/CMakeFiles"
+  (
+    flock 9
+    [[ ! -f $seed/done ]] || exit 0
+    printf 'cmake_minimum_required(VERSION 3.25)\nproject(Seed C CXX)\n' >"$seed/CMakeLists.txt"
+    run cmake -S "$seed" -B "$seed/build" -GNinja
+    touch "$seed/done"
+  ) 9>"$seed/lock"
+  cp -r "$seed"/build/CMakeFiles/[0-9]* "$1/CMakeFiles/"
+  grep -E '^CMAKE_(PLATFORM_INFO_INITIALIZED|EXECUTABLE_FORMAT|STRIP|READELF|OBJDUMP|NM):' \
+    "$seed/build/CMakeCache.txt" >"$1/CMakeCache.txt"
+}
+
+# configure_plain [CMAKE ARGUMENT...]: configures ./src in ./build, adding nothing of Paretest.
+# Ninja is the generator unless an argument names another. $source_dir and $build_dir override
+# the folders.
+configure_plain() {
+  local folder=${build_dir:-build}
+  local -x CXX=${SCENARIO_CXX:-g++} CC CMAKE_GENERATOR=Ninja
+  CC=${CXX/clang++/clang}
+  CC=${CC/g++/gcc}
+  [[ -d $folder ]] || seed_build_folder "$folder"
+  run cmake -S "${source_dir:-src}" -B "$folder" --no-warn-unused-cli \
+    -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache "$@"
+}
+
+# configure [CMAKE ARGUMENT...]: the same, with Paretest.
+configure() {
+  configure_plain "-DCMAKE_PROJECT_INCLUDE=$module" "$@"
+}
+
+# build [ARGUMENT...]
+build() {
+  run cmake --build "${build_dir:-build}" -j2 "$@"
+}
+
+# run_ctest [ARGUMENT...]: ctest must succeed. `PARETEST_BUDGET=1s run_ctest` sets a budget.
+run_ctest() {
+  run ctest --test-dir "${build_dir:-build}" "$@"
+}
+
+# run_ctest_failing [ARGUMENT...]: ctest must fail.
+run_ctest_failing() {
+  run_failing ctest --test-dir "${build_dir:-build}" "$@"
+}
+
+# --- Assertions ---
+
+# expect REGEX [FILE]: some line of the last output, or of FILE, matches.
+expect() {
+  grep -Eq -- "$1" "${2:-$scratch/output}" || fail "no line of ${2:-the output} matches: $1"
+}
+
+# expect_no REGEX [FILE]: no line matches.
+expect_no() {
+  [[ -f ${2:-$scratch/output} ]] || fail "no file ${2:-output}"
+  ! grep -E -- "$1" "${2:-$scratch/output}" >&2 || fail "a line of ${2:-the output} matches: $1"
+}
+
+# expect_equal ACTUAL EXPECTED
+expect_equal() {
+  [[ $1 == "$2" ]] || fail "got '$1', expected '$2'"
+}
+
+# expect_json FILTER [FILE]: the jq filter is true of the last output, or of FILE.
+expect_json() {
+  jq -e "$1" "${2:-$scratch/output}" >/dev/null || fail "not true: $1"
+}
+
+# Prints the CTest names that the last ctest started, in order.
+tests_run() {
+  sed -En 's/^ *Start +[0-9]+: //p' "$scratch/output"
+}
+
+# expect_ran [NAME...]: the last ctest started exactly these, in any order.
+expect_ran() {
+  expect_equal "$(tests_run | sort)" "$(printf '%s\n' "$@" | sort)"
+}
