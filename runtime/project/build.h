@@ -55,7 +55,19 @@ struct Build {
 
   /// Whether a portable path is the project's own code, and not a test's.
   [[nodiscard]] bool is_product_source(std::string_view portable_path) const;
+
+  /// Sets both roots. portable() then knows them as given and with links resolved.
+  void set_roots(const fs::path& source, const fs::path& build);
+
+ private:
+  std::vector<std::pair<std::string, std::string_view>> root_marks_;
 };
+
+/// A portable path as messages show it: relative to the source root where it lies there.
+[[nodiscard]] std::string shown_path(std::string_view portable_path);
+
+/// The folder that the user typed the command in. ctest leaves it before it calls its hooks.
+[[nodiscard]] fs::path shell_folder();
 
 /// Reads the build that `folder` lies in. `build_type` chooses among the configurations of a
 /// multi-config build, and may be empty. Throws UserError if Paretest is not set up there.

@@ -1,0 +1,37 @@
+#include "support/text.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace paretest {
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find(separator), text.size());
+    pieces.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+bool glob_matches(std::string_view pattern, std::string_view text) {
+  std::string literal_brackets(pattern);
+  replace_all(literal_brackets, "[", "[[]");
+  return fnmatch(literal_brackets.c_str(), std::string(text).c_str(), FNM_NOESCAPE) == 0;
+}
+
+std::string environment_value(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace paretest
