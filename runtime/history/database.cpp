@@ -1,0 +1,128 @@
+#include "history/database.h"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include "history/schema.h"
+#include "support/bytes.h"
+#include "support/user_error.h"
+
+namespace paretest {
+namespace {
+
+constexpr int lock_wait_ms = 120'000;
+
+UserError damaged(const fs::path& path, std::string_view detail) {
+  return {
+      ExitCode::bad_history,
+      fmt::format("the history {} is damaged ({}), and was left untouched", path.string(), detail),
+      "restore it from a copy, or move it away to start a new history"};
+}
+
+UserError explain(const fs::path& path, const SQLite::Exception& error) {
+  const auto unusable = [&](const char* next_step) {
+    return UserError{ExitCode::bad_history,
+                     fmt::format("cannot use the history {}: {}", path.string(), error.what()),
+                     next_step};
+  };
+  switch (error.getErrorCode()) {
+    case SQLITE_BUSY:
+      return unusable("close the program that holds it locked, then try again");
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+      return unusable("free some space on its disk; nothing in it was changed");
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+    case SQLITE_PERM:
+      return unusable("make it and its folder writable, or set PARETEST_DB to another file");
+    default:
+      return damaged(path, error.what());
+  }
+}
+
+/// Whether the file holds a history, as opposed to nothing yet. Throws if it must not be used.
+bool check_format(History& history, const fs::path& path) {
+  const int application = history.execAndGet("PRAGMA application_id").getInt();
+  const int format = history.execAndGet("PRAGMA user_version").getInt();
+  if (application == 0 && history.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0) {
+    return false;
+  }
+  if (application != history_application_id) {
+    throw UserError{
+        ExitCode::bad_history,
+        fmt::format("{} is some other program's database, and was left untouched", path.string()),
+        "set PARETEST_DB to another file"};
+  }
+  if (format > history_format) {
+    throw UserError{
+        ExitCode::bad_history,
+        fmt::format("the history {} is from a newer version of Paretest (format {}, where this "
+                    "one reads up to {}), and was left untouched",
+                    path.string(), format, history_format),
+        "upgrade Paretest, or set PARETEST_DB to another file"};
+  }
+  if (history.execAndGet("PRAGMA quick_check(1)").getString() != "ok") {
+    throw damaged(path, "it fails SQLite's integrity check");
+  }
+  return true;
+}
+
+void with_database(const fs::path& path, int flags, const std::function<void(History&)>& use) {
+  try {
+    History history(path.string(), flags | SQLITE_OPEN_NOMUTEX, lock_wait_ms);
+    use(history);
+  } catch (const SQLite::Exception& error) {
+    throw explain(path, error);
+  } catch (const MalformedBytes& error) {
+    throw damaged(path, error.what());
+  }
+}
+
+/// The default folder, .paretest, keeps itself out of git.
+void create_folder(const fs::path& folder) {
+  std::error_code reported_on_opening;
+  fs::create_directories(folder, reported_on_opening);
+  if (folder.filename() == ".paretest" && fs::is_directory(folder, reported_on_opening) &&
+      !fs::exists(folder / ".gitignore", reported_on_opening)) {
+    write_file(folder / ".gitignore", "*\n");
+  }
+}
+
+}  // namespace
+
+bool read_history(const fs::path& path, const std::function<void(History&)>& read) {
+  std::error_code reported_on_opening;
+  if (!fs::exists(path, reported_on_opening) && !reported_on_opening) return false;
+  bool found = false;
+  // Write access, where it can be had, lets SQLite undo the transaction of a killed writer.
+  with_database(path, SQLite::OPEN_READWRITE, [&](History& history) {
+    history.exec("PRAGMA query_only = ON; BEGIN");
+    found = check_format(history, path);
+    if (found) read(history);
+  });
+  return found;
+}
+
+void require_history(const fs::path& path, const std::function<void(History&)>& read) {
+  if (!read_history(path, read)) {
+    throw UserError{ExitCode::no_history, fmt::format("no recorded runs in {}", path.string()),
+                    "run ctest once to record the suite"};
+  }
+}
+
+void update_history(const fs::path& path, const std::function<void(History&)>& update) {
+  create_folder(path.parent_path());
+  with_database(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, [&](History& history) {
+    history.exec("PRAGMA cache_size = -65536; BEGIN IMMEDIATE");
+    if (!check_format(history, path)) {
+      history.exec(history_schema);
+      history.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                               history_application_id, history_format));
+    }
+    update(history);
+    history.exec("COMMIT");
+  });
+}
+
+}  // namespace paretest

@@ -1,0 +1,95 @@
+#pragma once
+
+namespace paretest {
+
+/// SQLite's application_id of a history: "PTst".
+inline constexpr int history_application_id = 0x50547374;
+
+/// SQLite's user_version. A released format never changes: a new one comes with a migration.
+inline constexpr int history_format = 1;
+
+inline constexpr const char* history_schema = R"sql(
+CREATE TABLE test (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE
+);
+
+CREATE TABLE run (
+  id INTEGER PRIMARY KEY,
+  uid INTEGER NOT NULL UNIQUE,
+  kind TEXT NOT NULL,
+  configuration TEXT NOT NULL,
+  started_us INTEGER NOT NULL,
+  git_commit TEXT NOT NULL,
+  git_branch TEXT NOT NULL,
+  build_stamp INTEGER NOT NULL,
+  budget TEXT NOT NULL,
+  jobs INTEGER NOT NULL,
+  tests_run INTEGER NOT NULL,
+  tests_failed INTEGER NOT NULL,
+  tests_total INTEGER NOT NULL,
+  coverage_kept REAL,
+  full_us INTEGER NOT NULL,
+  begin_us INTEGER NOT NULL,
+  testing_us INTEGER NOT NULL,
+  finish_us INTEGER NOT NULL,
+  listing_us INTEGER NOT NULL,
+  gap_us INTEGER NOT NULL,
+  pace REAL NOT NULL
+);
+
+CREATE TABLE run_results (
+  run_id INTEGER PRIMARY KEY REFERENCES run,
+  packed BLOB NOT NULL
+);
+
+CREATE TABLE failure (
+  id INTEGER PRIMARY KEY,
+  run_id INTEGER NOT NULL REFERENCES run,
+  test_id INTEGER NOT NULL REFERENCES test,
+  outcome TEXT NOT NULL,
+  message TEXT NOT NULL,
+  location TEXT NOT NULL
+);
+CREATE INDEX failure_by_run ON failure (run_id);
+
+CREATE TABLE launch (
+  id INTEGER PRIMARY KEY,
+  configuration TEXT NOT NULL,
+  key INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  overhead_us INTEGER NOT NULL,
+  listed INTEGER NOT NULL,
+  UNIQUE (configuration, key)
+);
+
+CREATE TABLE test_state (
+  launch_id INTEGER NOT NULL REFERENCES launch,
+  test_id INTEGER NOT NULL REFERENCES test,
+  outcome TEXT NOT NULL,
+  last_run_us INTEGER NOT NULL,
+  cpu_us INTEGER NOT NULL,
+  wait_us INTEGER NOT NULL,
+  suite_us INTEGER NOT NULL,
+  instructions INTEGER,
+  command INTEGER NOT NULL,
+  declared_inputs INTEGER NOT NULL,
+  recording BLOB NOT NULL,
+  PRIMARY KEY (launch_id, test_id)
+) WITHOUT ROWID;
+
+CREATE TABLE function (
+  id INTEGER PRIMARY KEY,
+  key INTEGER NOT NULL,
+  fingerprint INTEGER NOT NULL,
+  symbol TEXT NOT NULL
+);
+
+CREATE TABLE object (
+  id INTEGER PRIMARY KEY,
+  digest INTEGER NOT NULL UNIQUE,
+  packed BLOB NOT NULL
+);
+)sql";
+
+}  // namespace paretest

@@ -1,0 +1,57 @@
+#pragma once
+
+// The latest that is known about each test of one configuration: what planning starts from.
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "history/outcome.h"
+#include "history/test_names.h"
+#include "recording/function_catalog.h"
+#include "recording/recording.h"
+#include "support/units.h"
+
+namespace paretest {
+
+/// A test as one launch runs it. CPU times are as on a machine of pace 1: see Run::pace.
+struct TestState {
+  std::string name;
+  Outcome outcome = Outcome::passed;
+  Microseconds last_run_us = 0;  ///< When its last run started.
+  Microseconds cpu_us = 0;       ///< Its wall time is the sum of these two. Both are smoothed.
+  Microseconds wait_us = 0;
+  Microseconds suite_us = 0;  ///< Its suite's set-up and tear-down.
+  std::optional<Instructions> instructions;
+  Digest command = 0;          ///< Of its launch's command and properties when it last ran.
+  Digest declared_inputs = 0;  ///< Of the files named in paretest_inputs(), likewise.
+  Recording recording;         ///< Has no program if the test is not a GoogleTest case.
+};
+
+/// One CTest test. It holds its GoogleTest cases, or else one test that stands for itself.
+struct LaunchState {
+  Digest key = 0;
+  std::string name;
+  Microseconds overhead_us = 0;  ///< CPU time outside its suites: start-up and exit.
+  Digest listed = 0;  ///< The program and command for which `tests` is complete. 0 if none.
+  std::vector<TestState> tests;
+};
+
+struct SuiteState {
+  FunctionCatalog catalog;
+  std::unordered_map<Digest, LaunchState> launches;
+};
+
+/// Reads the launches of `configuration`. Those that `wanted` refuses come without recordings.
+[[nodiscard]] SuiteState read_suite_state(History& history, const TestNames& names,
+                                          const std::string& configuration,
+                                          const std::function<bool(Digest key)>& wanted);
+
+/// Replaces the stored launches that have these keys by those of `state`.
+void write_suite_state(History& history, TestNames& names, const std::string& configuration,
+                       const SuiteState& state, std::span<const Digest> keys);
+
+}  // namespace paretest
