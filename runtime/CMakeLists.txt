@@ -19,6 +19,10 @@ endfunction()
 _paretest_add_folder(support fmt::fmt PkgConfig::xxhash Threads::Threads)
 
 _paretest_add_folder(selection paretest_support Boost::headers)
+# Fused multiply-adds round differently, and results must be the same on every processor.
+target_compile_options(paretest_selection PRIVATE -ffp-contract=off $<$<NOT:$<CONFIG:Debug>>:-O3>)
+
+_paretest_add_folder(problem_file paretest_selection nlohmann_json::nlohmann_json)
 
 _paretest_add_folder(project paretest_support)
 
@@ -36,7 +40,7 @@ _paretest_add_folder(planning paretest_ctest paretest_history paretest_selection
 
 _paretest_add_folder(report paretest_planning)
 
-_paretest_add_folder(cli paretest_report pugixml::pugixml)
+_paretest_add_folder(cli paretest_problem_file paretest_report pugixml::pugixml)
 
 add_executable(paretest cli/main.cpp)
 target_link_libraries(paretest PRIVATE paretest_cli CLI11::CLI11)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,10 @@ namespace paretest {
 using Cost = std::int64_t;
 using Weight = std::int64_t;
 using TestIndex = std::uint32_t;
+
+/// A problem's costs and weights may sum to these at most, so that no sum of them overflows.
+inline constexpr Cost max_total_cost = 4'000'000'000'000'000'000;
+inline constexpr Weight max_total_weight = 1'000'000'000'000'000'000;
 
 /// One test of a problem. Both lists are ascending and free of repeats.
 struct ProblemTest {
@@ -33,5 +38,11 @@ struct Subset {
   std::uint32_t faults = 0;
   std::vector<TestIndex> tests;
 };
+
+/// What `tests` cost, cover and reveal together. The result lists them in ascending order.
+[[nodiscard]] Subset evaluate(const Problem& problem, std::span<const TestIndex> tests);
+
+/// The subset of all the tests.
+[[nodiscard]] Subset whole_suite(const Problem& problem);
 
 }  // namespace paretest
