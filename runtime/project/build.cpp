@@ -7,7 +7,6 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "support/text.h"
 #include "support/user_error.h"
@@ -15,20 +14,8 @@
 namespace paretest {
 namespace {
 
-constexpr std::string_view source_mark = "<source>";
-constexpr std::string_view build_mark = "<build>";
-
 bool lies_in(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
-}
-
-/// Replaces `root` by `mark`, except where it is only the start of a longer name.
-void mark_root(std::string& text, const std::string& root, std::string_view mark) {
-  for (std::size_t at = 0; (at = text.find(root, at)) != std::string::npos; ++at) {
-    const auto next = static_cast<unsigned char>(text.c_str()[at + root.size()]);
-    const bool name_goes_on = std::isalnum(next) != 0 || next == '-' || next == '_' || next == '.';
-    if (!name_goes_on) text.replace(at, root.size(), mark);
-  }
 }
 
 /// The manifests of the innermost build around `folder`, by build type.
@@ -96,9 +83,7 @@ const Target* Build::target_at(const fs::path& file) const {
 }
 
 std::string Build::portable(std::string_view text) const {
-  std::string result(text);
-  for (const auto& [root, mark] : root_marks_) mark_root(result, root, mark);
-  return result;
+  return root_marks_.portable(text);
 }
 
 fs::path Build::local(std::string_view portable_path) const {
@@ -121,14 +106,7 @@ bool Build::is_product_source(std::string_view portable_path) const {
 void Build::set_roots(const fs::path& source, const fs::path& build) {
   source_root = source;
   build_root = build;
-  root_marks_ = {{build, build_mark},
-                 {fs::weakly_canonical(build), build_mark},
-                 {source, source_mark},
-                 {fs::weakly_canonical(source), source_mark}};
-  // One root may lie in the other.
-  std::stable_sort(root_marks_.begin(), root_marks_.end(), [](const auto& one, const auto& other) {
-    return one.first.size() > other.first.size();
-  });
+  root_marks_ = RootMarks(source, build);
 }
 
 std::string shown_path(std::string_view portable_path) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/files.h"
+#include "support/root_marks.h"
 
 namespace paretest {
 
@@ -60,7 +61,7 @@ struct Build {
   void set_roots(const fs::path& source, const fs::path& build);
 
  private:
-  std::vector<std::pair<std::string, std::string_view>> root_marks_;
+  RootMarks root_marks_;
 };
 
 /// A portable path as messages show it: relative to the source root where it lies there.
