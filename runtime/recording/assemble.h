@@ -1,9 +1,13 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "recording/footprints.h"
 #include "recording/function_catalog.h"
+#include "recording/inputs.h"
 #include "recording/workspace.h"
 #include "spool/trace.h"
 
@@ -18,9 +22,22 @@ struct CaseRecording {
 class Assembler {
  public:
   Assembler(Workspace& workspace, FunctionCatalog& catalog, Microseconds run_started_us);
+  ~Assembler();
 
   /// One recording for each of `trace.cases`. What cannot be known is marked in a footprint.
   [[nodiscard]] std::vector<CaseRecording> assemble(const Trace& trace);
+
+ private:
+  struct LoadedProgram;
+  class Process;
+
+  [[nodiscard]] LoadedProgram& program_of(const Trace& trace);
+
+  Workspace& workspace_;
+  FunctionCatalog& catalog_;
+  InputFinder inputs_;
+  FootprintPool pool_;
+  std::map<std::string, std::unique_ptr<LoadedProgram>> programs_;  ///< By their loaded files.
 };
 
 }  // namespace paretest

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <map>
+#include <memory>
+#include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "recording/function_catalog.h"
@@ -28,7 +32,33 @@ class ChangeFinder {
  public:
   ChangeFinder(Workspace& workspace, const FunctionCatalog& catalog);
 
+  /// The reason reads as a sentence about the test, without its subject. Its functions and inputs
+  /// are ascending.
   [[nodiscard]] Change since(const Recording& recording);
+
+ private:
+  enum class Fate : std::uint8_t { unexamined, same, changed, gone };
+
+  /// The program that a recorded one has become.
+  struct Successor {
+    const Program* program = nullptr;
+    bool is_same = false;
+    std::vector<Fate> fates;  ///< By id.
+    std::map<std::pair<std::shared_ptr<const Footprint>, Role>, Change> changes;
+    std::optional<std::vector<FunctionIndex>> type_list_heads;
+  };
+
+  [[nodiscard]] Successor& successor_of(const std::shared_ptr<const ProgramVersion>& version);
+  [[nodiscard]] Fate fate_of(FunctionId id, Successor& successor) const;
+  [[nodiscard]] bool matters(FunctionId id, Role role, Successor& successor) const;
+  [[nodiscard]] Change examine(const Part& part, Successor& successor);
+  [[nodiscard]] std::string code_reason(const std::vector<FunctionId>& functions, Role role,
+                                        Successor& successor);
+
+  Workspace& workspace_;
+  const FunctionCatalog& catalog_;
+  std::map<std::shared_ptr<const ProgramVersion>, Successor> successors_;
+  std::unordered_map<FunctionId, std::string> names_;
 };
 
 }  // namespace paretest

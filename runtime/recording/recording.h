@@ -2,6 +2,7 @@
 
 // What a test depended on when it last ran, in terms that outlive the build.
 
+#include <compare>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -19,14 +20,19 @@ struct BlockWord {
   FunctionId function = 0;
   std::uint32_t word = 0;
   std::uint64_t bits = 0;
+
+  friend bool operator==(const BlockWord&, const BlockWord&) = default;
 };
 
 /// The numbers are stored.
 enum class InputKind : std::uint8_t {
-  file = 0,     ///< A file's content, a folder's names, or the absence of either.
-  program = 1,  ///< A helper program.
-  library = 2,  ///< An uninstrumented shared library.
-  link = 3,     ///< How a module was linked, with its uninstrumented code and global effects.
+  file = 0,      ///< A file's content, a folder's names, or the absence of either.
+  program = 1,   ///< The instrumented code of a helper program and its libraries.
+  library = 2,   ///< An uninstrumented library or object, or a linker script.
+  link = 3,      ///< A module's link flags, the libraries that it needs, and uncounted code.
+  effects = 4,   ///< What a module's code does to the whole process: see effects.h.
+  tree = 5,      ///< A file's content, or that of every file in a folder, at any depth.
+  presence = 6,  ///< Whether a path is a file, a folder, something else or nothing.
 };
 
 /// Something other than instrumented code that a test depended on.
@@ -34,13 +40,17 @@ struct Input {
   InputKind kind = InputKind::file;
   std::string path;  ///< Portable.
   Digest digest = 0;
+
+  friend auto operator<=>(const Input&, const Input&) = default;
 };
 
 /// The code and inputs that one stretch of execution used.
 struct Footprint {
   std::vector<BlockWord> blocks;  ///< Ascending by function, then by word.
-  std::vector<Input> inputs;
+  std::vector<Input> inputs;      ///< Ascending.
   std::string unknown;  ///< Why it may have used more. Empty when the footprint is complete.
+
+  friend bool operator==(const Footprint&, const Footprint&) = default;
 };
 
 /// The numbers are stored.
@@ -49,7 +59,7 @@ enum class Role : std::uint8_t {
   statics = 1,       ///< Initialised function-local statics that the test reaches.
   suite = 2,         ///< SetUpTestSuite and TearDownTestSuite.
   startup = 3,       ///< Initialisers, main and environments.
-  shared_state = 4,  ///< Other tests of the process that touched a global that this one touches.
+  shared_state = 4,  ///< Earlier tests of the process that may have left state for this one.
 };
 
 struct Part {
@@ -59,15 +69,17 @@ struct Part {
 
 /// The program that a recording was made in.
 struct ProgramVersion {
-  std::vector<std::string>
-      modules;        ///< Portable paths of the executable and instrumented libraries.
+  /// Portable paths of the executable and instrumented libraries.
+  std::vector<std::string> modules;
   Digest digest = 0;  ///< Program::digest().
+  /// The low halves of the fingerprints of the project's own non-test functions. Ascending.
+  std::vector<std::uint32_t> product_functions;
 };
 
 /// Complete in itself: whether a test is affected never depends on another test's recording.
 struct Recording {
   std::shared_ptr<const ProgramVersion> program;
-  std::vector<Part> parts;
+  std::vector<Part> parts;  ///< The test's own comes first. Any other role may occur many times.
 };
 
 }  // namespace paretest

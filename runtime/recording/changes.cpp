@@ -1,0 +1,200 @@
+#include "recording/changes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "recording/file_digest.h"
+#include "recording/footprints.h"
+#include "recording/registration.h"
+#include "recording/symbols.h"
+#include "recording/untested.h"
+#include "support/units.h"
+
+namespace paretest {
+namespace {
+
+/// The words that go before "executes" or "reads".
+std::string_view actor_of(Role role) {
+  switch (role) {
+    case Role::own:
+      return "";
+    case Role::statics:
+      return "uses a static variable whose initialiser ";
+    case Role::suite:
+      return "is in a suite whose set-up ";
+    case Role::startup:
+      return "is in a program whose start-up ";
+    case Role::shared_state:
+      return "shares state with an earlier test that ";
+  }
+  return "";
+}
+
+std::string input_reason(const Input& input, Role role, const Build& build) {
+  const std::string path = shown_path(input.path);
+  switch (input.kind) {
+    case InputKind::program:
+      return fmt::format("{}runs {}, which changed", actor_of(role), path);
+    case InputKind::library:
+      return fmt::format("depends on {}, which changed", path);
+    case InputKind::link:
+      return fmt::format("depends on {}, whose link flags, libraries or uncounted code changed",
+                         path);
+    case InputKind::effects:
+      return fmt::format(
+          "depends on {}, in which code that acts on the whole process changed: an initialiser, or "
+          "a replacement for a library's function",
+          path);
+    default:
+      break;
+  }
+  if (!file_times(build.local(input.path))) {
+    return fmt::format("{}reads {}, which is gone", actor_of(role), path);
+  }
+  if (input.kind == InputKind::presence) {
+    return fmt::format("{}looks for {}, which has appeared", actor_of(role), path);
+  }
+  return fmt::format("{}reads {}, which changed", actor_of(role), path);
+}
+
+std::string unknown_reason(const std::string& why, Role role) {
+  if (role != Role::shared_state) return "may depend on anything: " + why;
+  return "shares state with an earlier test that may depend on anything: " + why;
+}
+
+template <typename Value>
+void sort_unique(std::vector<Value>& values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+}  // namespace
+
+ChangeFinder::ChangeFinder(Workspace& workspace, const FunctionCatalog& catalog)
+    : workspace_(workspace), catalog_(catalog) {}
+
+ChangeFinder::Successor& ChangeFinder::successor_of(
+    const std::shared_ptr<const ProgramVersion>& version) {
+  const auto [entry, added] = successors_.try_emplace(version);
+  Successor& successor = entry->second;
+  if (added) {
+    successor.program = workspace_.program(version->modules);
+    successor.is_same = successor.program && successor.program->digest() == version->digest;
+  }
+  return successor;
+}
+
+ChangeFinder::Fate ChangeFinder::fate_of(FunctionId id, Successor& successor) const {
+  if (id >= successor.fates.size()) successor.fates.resize(catalog_.size());
+  Fate& fate = successor.fates[id];
+  if (fate != Fate::unexamined) return fate;
+  if (successor.program->find_fingerprint(catalog_[id].fingerprint)) return fate = Fate::same;
+  return fate = successor.program->find_key(catalog_[id].key) ? Fate::changed : Fate::gone;
+}
+
+bool ChangeFinder::matters(FunctionId id, Role role, Successor& successor) const {
+  const Fate fate = fate_of(id, successor);
+  if (role == Role::startup) {
+    // Each new or deleted TEST alters an initialiser. What else that does shows in the globals that
+    // it sets, or among the program's effects. A function cannot go unless its caller changes.
+    return fate == Fate::changed && !is_compiler_made_initialiser(catalog_[id].symbol);
+  }
+  if (role == Role::suite && fate == Fate::same && registers_types(catalog_[id].symbol)) {
+    if (!successor.type_list_heads) successor.type_list_heads = type_list_heads(*successor.program);
+    const std::vector<FunctionIndex>& heads = *successor.type_list_heads;
+    const FunctionIndex function = *successor.program->find_key(catalog_[id].key);
+    return std::find(heads.begin(), heads.end(), function) == heads.end();
+  }
+  return fate != Fate::same;
+}
+
+std::string ChangeFinder::code_reason(const std::vector<FunctionId>& functions, Role role,
+                                      Successor& successor) {
+  // Name the function that the user is likeliest to have edited.
+  const auto interest = [&](FunctionId id) {
+    const FunctionVersion& function = catalog_[id];
+    if (belongs_to_standard_library(function.symbol) || belongs_to_googletest(function.symbol)) {
+      return 0;
+    }
+    const std::optional<FunctionIndex> now = successor.program->find_key(function.key);
+    if (!now) return 1;
+    return product_location(*successor.program, *now, workspace_.build()) ? 3 : 2;
+  };
+  FunctionId named = functions.front();
+  int best = 0;
+  for (auto id = functions.begin(); id != functions.end() && best < 3; ++id) {
+    const int score = interest(*id);
+    if (score > best) named = *id;
+    best = std::max(best, score);
+  }
+
+  const std::string& symbol = catalog_[named].symbol;
+  if (role == Role::suite && (registers_types(symbol) || is_compiler_made_initialiser(symbol))) {
+    return "gets its type or arguments from start-up code that changed";
+  }
+  std::string& name = names_[named];
+  if (name.empty()) name = demangle(symbol);
+  std::string reason = fmt::format("{}executes {}, which {}", actor_of(role), name,
+                                   fate_of(named, successor) == Fate::gone ? "is gone" : "changed");
+  if (functions.size() > 1) reason += ", and " + counted(functions.size() - 1, "other");
+  return reason;
+}
+
+Change ChangeFinder::examine(const Part& part, Successor& successor) {
+  const Footprint& footprint = *part.footprint;
+  Change change;
+  if (!successor.is_same) {
+    for_each_function(footprint, [&](FunctionId id) {
+      if (matters(id, part.role, successor)) change.functions.push_back(id);
+    });
+  }
+  if (!change.functions.empty())
+    change.reason = code_reason(change.functions, part.role, successor);
+
+  for (const Input& input : footprint.inputs) {
+    // Equal code has equal effects, and finding them takes a walk over the call graph.
+    if (input.kind == InputKind::effects && successor.is_same) continue;
+    if (workspace_.input_digest(input.kind, input.path) == input.digest) continue;
+    if (change.reason.empty()) change.reason = input_reason(input, part.role, workspace_.build());
+    change.inputs.push_back(input.path);
+  }
+
+  if (!change.reason.empty()) {
+    const bool is_indirect = part.role == Role::startup || part.role == Role::shared_state;
+    change.reach = is_indirect ? Reach::indirect : Reach::direct;
+  } else if (!footprint.unknown.empty()) {
+    change = {Reach::unknown, unknown_reason(footprint.unknown, part.role)};
+  }
+  return change;
+}
+
+Change ChangeFinder::since(const Recording& recording) {
+  if (!recording.program || recording.parts.empty()) return {Reach::unknown, "has no recording"};
+  const Footprint& own = *recording.parts.front().footprint;
+  if (recording.parts.size() == 1 && own.blocks.empty() && !own.unknown.empty()) {
+    return {Reach::unknown, unknown_reason(own.unknown, Role::own)};
+  }
+  Successor& successor = successor_of(recording.program);
+  if (successor.program == nullptr) {
+    return {Reach::indirect, "ran in a program or library that is gone or cannot be read"};
+  }
+
+  Change all;
+  for (const Part& part : recording.parts) {
+    const auto [entry, added] = successor.changes.try_emplace({part.footprint, part.role});
+    if (added) entry->second = examine(part, successor);
+    const Change& change = entry->second;
+    if (change.reach > all.reach) {
+      all.reach = change.reach;
+      all.reason = change.reason;
+    }
+    all.functions.insert(all.functions.end(), change.functions.begin(), change.functions.end());
+    all.inputs.insert(all.inputs.end(), change.inputs.begin(), change.inputs.end());
+  }
+  sort_unique(all.functions);
+  sort_unique(all.inputs);
+  return all;
+}
+
+}  // namespace paretest

@@ -1,0 +1,74 @@
+#include "recording/effects.h"
+
+#include <algorithm>
+#include <set>
+
+#include "recording/symbols.h"
+
+namespace paretest {
+namespace {
+
+/// Whether the function can act other than on the globals that its call tree names.
+bool escapes(const Program& program, FunctionIndex function) {
+  const std::string_view symbol = program.functions()[function].symbol;
+  // Registering a parameterised test calls GoogleTest's own virtual functions and destructors.
+  const bool only_registers = belongs_to_googletest(symbol) ||
+                              (belongs_to_standard_library(symbol) &&
+                               (contains(symbol, "_Sp_counted_") || contains(symbol, "7testing")));
+  if (program.calls_indirectly(function) && !only_registers) return true;
+  const std::vector<std::string_view> externals = program.external_callees(function);
+  return !std::all_of(externals.begin(), externals.end(), is_self_contained);
+}
+
+bool is_suite_hook(std::string_view symbol) {
+  return !belongs_to_googletest(symbol) &&
+         (contains(symbol, "SetUpTest") || contains(symbol, "TearDownTest"));
+}
+
+void add_initialiser(const Program& program, FunctionIndex root, std::vector<Effect>& effects,
+                     std::set<FunctionIndex>& named) {
+  const auto functions = program.functions();
+  const auto tree = call_tree(program, {root}, [](FunctionIndex) { return true; });
+  for (const FunctionIndex function : tree) {
+    if (!is_compiler_made_initialiser(functions[function].symbol)) continue;
+    for (const FunctionIndex addressed : program.addressed_functions(function)) {
+      if (is_suite_hook(functions[addressed].symbol)) named.insert(addressed);
+    }
+  }
+  if (std::none_of(tree.begin(), tree.end(), [&](auto each) { return escapes(program, each); })) {
+    return;
+  }
+  // The other functions of the tree are compared as start-up code, if they ran.
+  Digest digest = functions[root].fingerprint;
+  for (const FunctionIndex function : tree) {
+    if (is_compiler_made_initialiser(functions[function].symbol)) {
+      digest = combine(digest, functions[function].fingerprint);
+    }
+  }
+  effects.push_back({root, digest});
+}
+
+}  // namespace
+
+std::vector<Effect> find_effects(const Program& program,
+                                 const std::unordered_set<std::string>& replaceable) {
+  std::vector<Effect> effects;
+  std::set<FunctionIndex> named;  // Those whose mere presence is the effect.
+  for (const auto roots : {program.initialisers(), program.finalisers()}) {
+    for (const FunctionIndex root : roots) add_initialiser(program, root, effects, named);
+  }
+  for (const std::string& symbol : replaceable) {
+    if (const auto function = program.find_symbol(symbol)) named.insert(*function);
+  }
+  if (const auto main = program.find_symbol("main")) named.insert(*main);
+
+  const std::size_t ordered = effects.size();
+  for (const FunctionIndex function : named) {
+    effects.push_back({function, program.functions()[function].key});
+  }
+  std::sort(effects.begin() + ordered, effects.end(),
+            [](const Effect& one, const Effect& other) { return one.digest < other.digest; });
+  return effects;
+}
+
+}  // namespace paretest

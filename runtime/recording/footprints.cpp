@@ -1,0 +1,52 @@
+#include "recording/footprints.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace paretest {
+namespace {
+
+bool precedes(const BlockWord& one, const BlockWord& other) {
+  return std::tie(one.function, one.word) < std::tie(other.function, other.word);
+}
+
+void normalise_blocks(std::vector<BlockWord>& blocks) {
+  const auto out_of_order = [](const auto& one, const auto& next) { return !precedes(one, next); };
+  if (std::adjacent_find(blocks.begin(), blocks.end(), out_of_order) == blocks.end()) return;
+  std::sort(blocks.begin(), blocks.end(), precedes);
+  std::size_t last = 0;
+  for (const BlockWord& word : blocks) {
+    if (precedes(blocks[last], word)) blocks[++last] = word;
+    blocks[last].bits |= word.bits;
+  }
+  blocks.resize(last + 1);
+}
+
+}  // namespace
+
+void append(Footprint& footprint, const Footprint& more) {
+  footprint.blocks.insert(footprint.blocks.end(), more.blocks.begin(), more.blocks.end());
+  footprint.inputs.insert(footprint.inputs.end(), more.inputs.begin(), more.inputs.end());
+  mark_unknown(footprint, more.unknown);
+}
+
+void normalise(Footprint& footprint) {
+  normalise_blocks(footprint.blocks);
+  std::vector<Input>& inputs = footprint.inputs;
+  std::sort(inputs.begin(), inputs.end());
+  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+}
+
+SharedFootprint FootprintPool::share(Footprint footprint) {
+  normalise(footprint);
+  Digest digest = digest_of({reinterpret_cast<const char*>(footprint.blocks.data()),
+                             footprint.blocks.size() * sizeof(BlockWord)},
+                            digest_of(footprint.unknown));
+  for (const Input& input : footprint.inputs) digest = digest_of(input.path, digest);
+  for (auto [entry, end] = footprints_.equal_range(digest); entry != end; ++entry) {
+    if (*entry->second == footprint) return entry->second;
+  }
+  return footprints_.emplace(digest, std::make_shared<Footprint>(std::move(footprint)))->second;
+}
+
+}  // namespace paretest
