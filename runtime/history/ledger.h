@@ -1,6 +1,6 @@
 #pragma once
 
-// Groups failures into distinct faults.
+// Keeps the history's faults up to date, under ids that do not change.
 
 #include <cstdint>
 #include <span>
@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "history/faults.h"
 #include "history/runs.h"
 
 namespace paretest {
@@ -17,6 +18,17 @@ namespace paretest {
 std::vector<std::string> record_run(History& history, const TestNames& names, const Run& run,
                                     std::span<const Result> results,
                                     std::span<const Failure> failures);
+
+/// Brings the faults up to date with runs and evidence that arrived in any other way, in any order.
+/// To merge histories: add_run() the missing runs, copy_evidence(), then call this.
+void rebuild_ledger(History& history);
+
+/// The faults, ascending by id. Writes nothing.
+[[nodiscard]] Ledger read_ledger(Evidence& evidence);
+
+/// Stores one decision about the faults that hold these streaks, and applies it.
+void decide(Evidence& evidence, DecisionKind kind, std::span<const Streak> streaks,
+            const std::string& note);
 
 /// The faults that count towards the fault objective, numbered from 0, by the tests that
 /// revealed them. Each list is ascending.

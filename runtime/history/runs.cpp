@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "history/compression.h"
+#include "history/failure_store.h"
 #include "history/query.h"
 #include "support/bytes.h"
 
@@ -17,7 +18,6 @@ namespace paretest {
 namespace {
 
 constexpr std::array<std::string_view, 3> kind_names = {"complete", "interrupted", "imported"};
-constexpr std::size_t longest_message = 2000;
 
 std::string pack(std::span<const Result> unsorted) {
   std::vector<Result> results(unsorted.begin(), unsorted.end());
@@ -74,11 +74,7 @@ RunId add_run(History& history, const Run& run, std::span<const Result> results,
            run.begin_us, run.testing_us, run.finish_us, run.listing_us, run.gap_us, run.pace);
   const RunId id = history.getLastInsertRowid();
   Query(history, "INSERT INTO run_results VALUES (?, ?)").run(id, Blob{pack(results)});
-  Query insert(history, "INSERT INTO failure VALUES (NULL, ?, ?, ?, ?, ?)");
-  for (const Failure& failure : failures) {
-    insert.run(id, failure.test, name_of(failure.outcome),
-               failure.message.substr(0, longest_message), failure.location);
-  }
+  write_failures(history, id, failures);
   return id;
 }
 
@@ -106,16 +102,9 @@ std::vector<Result> read_results(History& history, RunId run) {
 }
 
 std::vector<Failure> read_failures(History& history, RunId run) {
-  Query rows(
-      history,
-      "SELECT test_id, outcome, message, location FROM failure WHERE run_id = ? ORDER BY id");
-  rows.with(run);
+  FailureStore store(history);
   std::vector<Failure> failures;
-  Failure failure;
-  for (std::string outcome; rows.next(failure.test, outcome, failure.message, failure.location);) {
-    failure.outcome = outcome_named(outcome);
-    failures.push_back(failure);
-  }
+  for (const StoredFailure& stored : store.in_run(run)) failures.push_back(store.expand(stored));
   return failures;
 }
 

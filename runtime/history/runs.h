@@ -61,6 +61,7 @@ struct Result {
   Microseconds wall_us = 0;  ///< With its process's start-up if it has the process to itself.
   Microseconds cpu_us = 0;
   std::optional<Instructions> instructions;
+  Digest launch = 0;  ///< Tells a retry from the same test under another command. Not stored.
 };
 
 /// The detail of a result that neither passed nor was skipped.
@@ -69,8 +70,10 @@ struct Failure {
   Outcome outcome = Outcome::failed;
   std::string message;
   std::string location;  ///< "file:line", or empty.
-  /// The changed functions (demangled) and inputs that the test had depended on. Not stored here.
+  /// The changed functions (demangled) and inputs that the test had depended on.
   std::vector<std::string> suspects;
+  /// Empty, or for each suspect the number of tests that depended on it and passed in this run.
+  std::vector<std::uint32_t> suspect_passes;
 };
 
 [[nodiscard]] bool has_run(History& history, Digest uid);

@@ -48,10 +48,52 @@ CREATE TABLE failure (
   run_id INTEGER NOT NULL REFERENCES run,
   test_id INTEGER NOT NULL REFERENCES test,
   outcome TEXT NOT NULL,
-  message TEXT NOT NULL,
-  location TEXT NOT NULL
+  message_id INTEGER NOT NULL REFERENCES phrase,
+  location_id INTEGER NOT NULL REFERENCES phrase,
+  suspects BLOB NOT NULL
 );
 CREATE INDEX failure_by_run ON failure (run_id);
+
+CREATE TABLE phrase (
+  id INTEGER PRIMARY KEY,
+  digest INTEGER NOT NULL UNIQUE,
+  text TEXT NOT NULL
+);
+
+CREATE TABLE run_verdicts (
+  run_id INTEGER PRIMARY KEY REFERENCES run,
+  packed BLOB NOT NULL
+);
+
+CREATE TABLE same_code (
+  run_id INTEGER NOT NULL REFERENCES run,
+  test_id INTEGER NOT NULL REFERENCES test,
+  since_uid INTEGER NOT NULL,
+  has_passed INTEGER NOT NULL,
+  PRIMARY KEY (run_id, test_id)
+) WITHOUT ROWID;
+
+CREATE TABLE decision (
+  decided_us INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  run_id INTEGER NOT NULL REFERENCES run,
+  test_id INTEGER NOT NULL REFERENCES test,
+  note TEXT NOT NULL,
+  PRIMARY KEY (decided_us, kind, run_id, test_id)
+) WITHOUT ROWID;
+
+CREATE TABLE fault (
+  id INTEGER PRIMARY KEY,
+  state TEXT NOT NULL
+);
+
+CREATE TABLE fault_test (
+  fault_id INTEGER NOT NULL REFERENCES fault,
+  position INTEGER NOT NULL,
+  test_id INTEGER NOT NULL REFERENCES test,
+  first_run_id INTEGER NOT NULL REFERENCES run,
+  PRIMARY KEY (fault_id, position)
+) WITHOUT ROWID;
 
 CREATE TABLE launch (
   id INTEGER PRIMARY KEY,
