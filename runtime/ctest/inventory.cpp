@@ -1,0 +1,72 @@
+#include "ctest/inventory.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <future>
+
+#include "ctest/invocation.h"
+#include "spool/trace.h"
+#include "support/process.h"
+#include "support/text.h"
+
+namespace paretest {
+namespace {
+
+constexpr int listing_timeout_s = 30;
+
+void start_listing(const Launch& launch, std::size_t tag, const fs::path& cmake,
+                   const fs::path& spool) {
+  Process process{{}, launch.folder, launch.environment, listing_timeout_s};
+  process.environment.insert(process.environment.end(),
+                             {"PARETEST_LIST=1", "PARETEST_RUN_DIR=" + spool.string(),
+                              fmt::format("PARETEST_LAUNCH={:016x}", tag)});
+  if (!launch.environment_modification.empty()) {
+    process.command = {cmake, "-E", "env"};
+    for (const std::string& modification : launch.environment_modification) {
+      process.command.insert(process.command.end(), {"--modify", modification});
+    }
+    process.command.emplace_back("--");
+  }
+  process.command.insert(process.command.end(), launch.command.begin(), launch.command.end());
+  static_cast<void>(run_process(process));  // Its trace tells how far it got.
+}
+
+}  // namespace
+
+std::vector<Inventory> list_cases(std::span<const Launch* const> launches, const fs::path& cmake,
+                                  const fs::path& scratch) {
+  std::vector<Inventory> inventories(launches.size());
+  if (launches.empty()) return inventories;
+  const fs::path spool = scratch / "inventories";
+  fs::create_directory(spool);
+
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::future<void>> workers(std::min<std::size_t>(core_count(), launches.size()));
+  for (std::future<void>& worker : workers) {
+    worker = std::async(std::launch::async, [&] {
+      for (std::size_t index = 0; (index = next++) < launches.size();) {
+        start_listing(*launches[index], index + 1, cmake, spool);
+      }
+    });
+  }
+  for (std::future<void>& worker : workers) worker.get();
+
+  for (Trace& trace : read_traces(spool)) {
+    const std::size_t index = trace.launch_tag - 1;
+    if (index < launches.size() && !trace.inventory.empty()) {
+      inventories[index] = std::move(trace.inventory);
+    }
+  }
+  return inventories;
+}
+
+bool environment_chooses_cases() {
+  for (const char* name : {"GTEST_FILTER", "GTEST_ALSO_RUN_DISABLED_TESTS", "GTEST_TOTAL_SHARDS",
+                           "TESTBRIDGE_TEST_ONLY"}) {
+    if (!environment_value(name).empty()) return true;
+  }
+  return false;
+}
+
+}  // namespace paretest

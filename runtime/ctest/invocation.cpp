@@ -1,0 +1,129 @@
+#include "ctest/invocation.h"
+
+#include <fmt/core.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <initializer_list>
+
+#include "ctest/preset.h"
+#include "support/text.h"
+
+namespace paretest {
+namespace {
+
+constexpr int unbounded_jobs = 1024;
+
+bool is_any(std::string_view option, std::initializer_list<std::string_view> spellings) {
+  return std::find(spellings.begin(), spellings.end(), option) != spellings.end();
+}
+
+bool is_filter(std::string_view option) {
+  return is_any(
+      option, {"-R", "--tests-regex", "-E", "--exclude-regex", "-L", "--label-regex", "-LE",
+               "--label-exclude", "-FA", "--fixture-exclude-any", "-FS", "--fixture-exclude-setup",
+               "-FC", "--fixture-exclude-cleanup", "--tests-from-file", "--exclude-from-file"});
+}
+
+int jobs_from(const std::string& level) {
+  if (level.empty()) return std::max(2, core_count());
+  const int jobs = std::atoi(level.c_str());
+  return jobs > 0 ? std::min(jobs, unbounded_jobs) : unbounded_jobs;
+}
+
+struct Argument {
+  std::string option;
+  std::string value;  ///< What is joined to it, or else the next word unless that is an option.
+};
+
+/// "-j8", "-j 8", "--parallel=8" and "-Rname" all become an option and a value.
+std::vector<Argument> split_options(std::span<const std::string> words) {
+  std::vector<Argument> arguments;
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    const std::string& word = words[index];
+    const std::size_t equals = word.find('=');
+    const bool has_next = index + 1 < words.size();
+    if (is_filter(word) && has_next) {
+      arguments.push_back({word, words[++index]});
+    } else if (equals != std::string::npos &&
+               (word.starts_with("--") || is_filter(word.substr(0, equals)))) {
+      arguments.push_back({word.substr(0, equals), word.substr(equals + 1)});
+    } else if (word.size() > 2 && is_any(word.substr(0, 2), {"-j", "-R", "-E", "-L", "-I", "-S"})) {
+      arguments.push_back({word.substr(0, 2), word.substr(word[2] == '=' ? 3 : 2)});
+    } else {
+      const bool takes_next = has_next && !words[index + 1].starts_with('-');
+      arguments.push_back({word, takes_next ? words[++index] : ""});
+    }
+  }
+  return arguments;
+}
+
+void apply(Invocation& invocation, const Argument& argument) {
+  const auto& [option, value] = argument;
+  if (is_filter(option) || is_any(option, {"--preset", "--presets-file"})) {
+    invocation.filters.insert(invocation.filters.end(), {option, value});
+  } else if (is_any(option, {"-j", "--parallel"})) {
+    invocation.jobs = jobs_from(value);
+  } else if (option == "--repeat-until-fail" ||
+             (option == "--repeat" && value.starts_with("until-fail:"))) {
+    invocation.repeats = std::max(1, std::atoi(value.substr(value.find(':') + 1).c_str()));
+  } else if (option == "--timeout") {
+    invocation.timeout_us = static_cast<Microseconds>(std::atof(value.c_str()) * 1e6);
+  } else if (option == "--no-tests") {
+    invocation.needs_a_test = value == "error";
+  } else if (is_any(option, {"-Q", "--quiet"})) {
+    invocation.quiet = true;
+  } else if (is_any(option, {"-N", "--show-only", "--print-labels"})) {
+    invocation.runs_no_tests = true;
+  } else if (option == "--") {
+    invocation.alters_commands = true;
+  } else if (is_any(option, {"-I", "--tests-information", "--rerun-failed", "-F", "-S", "--script",
+                             "--script-new-process"})) {
+    invocation.overrides_budget = option;
+  }
+}
+
+}  // namespace
+
+int core_count() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : unbounded_jobs;
+}
+
+Invocation parse_invocation(std::span<const std::string> arguments, const fs::path& typed_folder) {
+  Invocation invocation{.typed_folder = typed_folder};
+  if (const std::string level = environment_value("CTEST_PARALLEL_LEVEL"); !level.empty()) {
+    invocation.jobs = jobs_from(level);
+  }
+  invocation.needs_a_test = environment_value("CTEST_NO_TESTS_ACTION") == "error";
+
+  const std::vector<Argument> typed = split_options(arguments);
+  std::string preset;
+  fs::path presets_file;
+  for (const auto& [option, value] : typed) {
+    if (option == "--preset") preset = value;
+    if (option == "--presets-file") presets_file = value;
+  }
+  if (!preset.empty()) {
+    const auto implied = preset_arguments(typed_folder, presets_file, preset);
+    for (const Argument& argument : split_options(implied)) apply(invocation, argument);
+  }
+  for (const Argument& argument : typed) apply(invocation, argument);
+  return invocation;
+}
+
+Invocation parent_invocation(const fs::path& typed_folder) {
+  const fs::path parent = fmt::format("/proc/{}", getppid());
+  const std::string command = read_file(parent / "cmdline");
+  const std::vector<std::string_view> words = split(command, '\0');
+  Invocation invocation =
+      parse_invocation(std::vector<std::string>(words.begin() + 1, words.end()), typed_folder);
+  invocation.ctest = fs::read_symlink(parent / "exe");
+  invocation.test_folder = fs::current_path();
+  return invocation;
+}
+
+}  // namespace paretest

@@ -1,0 +1,141 @@
+#include "planning/settings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <optional>
+
+#include "support/user_error.h"
+
+namespace paretest {
+namespace {
+
+constexpr double largest_amount = 1e18;
+constexpr double longest_us = 366 * 24 * 3600e6;
+constexpr std::size_t most_shards = 10'000;
+
+struct TimeUnit {
+  std::string_view name;
+  double us;
+};
+
+constexpr std::array<TimeUnit, 15> time_units = {{{"ms", 1e3},
+                                                  {"s", 1e6},
+                                                  {"sec", 1e6},
+                                                  {"secs", 1e6},
+                                                  {"second", 1e6},
+                                                  {"seconds", 1e6},
+                                                  {"m", 60e6},
+                                                  {"min", 60e6},
+                                                  {"mins", 60e6},
+                                                  {"minute", 60e6},
+                                                  {"minutes", 60e6},
+                                                  {"h", 3600e6},
+                                                  {"hr", 3600e6},
+                                                  {"hour", 3600e6},
+                                                  {"hours", 3600e6}}};
+
+std::string normalised(std::string_view text) {
+  std::string result;
+  for (const unsigned char character : text) {
+    if (std::isspace(character) == 0) result += static_cast<char>(std::tolower(character));
+  }
+  return result;
+}
+
+/// Takes an unsigned number from the front of `text`.
+template <typename Number>
+std::optional<Number> take_number(std::string_view& text) {
+  if (text.empty() || text[0] == '-' || std::isalpha(static_cast<unsigned char>(text[0])) != 0) {
+    return std::nullopt;
+  }
+  Number number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc()) return std::nullopt;
+  text.remove_prefix(end - text.data());
+  return number;
+}
+
+/// Reads amounts of ever smaller units, such as "1m30s".
+std::optional<double> parse_duration_us(std::string_view text) {
+  double total_us = 0;
+  for (double previous_us = largest_amount; !text.empty();) {
+    const std::optional<double> amount = take_number<double>(text);
+    const std::string_view name = text.substr(0, text.find_first_of("0123456789."));
+    const auto* const unit =
+        std::find_if(time_units.begin(), time_units.end(),
+                     [&](const TimeUnit& known) { return known.name == name; });
+    if (!amount || unit == time_units.end() || unit->us >= previous_us) return std::nullopt;
+    total_us += *amount * unit->us;
+    previous_us = unit->us;
+    text.remove_prefix(name.size());
+  }
+  return total_us;
+}
+
+}  // namespace
+
+Budget parse_budget(std::string_view text) {
+  const std::string typed = normalised(text);
+  if (typed.empty() || typed == "all") return {BudgetKind::all, 0, "all"};
+  if (typed == "affected") return {BudgetKind::affected, 0, typed};
+  const auto refused = [&](std::string_view cause, std::string next_step) {
+    return UserError{ExitCode::usage, fmt::format("the budget \"{}\" {}", text, cause),
+                     std::move(next_step)};
+  };
+
+  std::string_view unit = typed;
+  const std::optional<double> amount = take_number<double>(unit);
+  if (amount && unit.empty()) {
+    throw refused("has no unit, so it is ambiguous",
+                  fmt::format("write {0}s, {0}% or {0}instr", typed));
+  }
+  if (amount && unit == "%") {
+    if (*amount > 100) throw refused("is more than the whole suite", "write at most 100%");
+    return {BudgetKind::percent, *amount, typed};
+  }
+  if (amount && (unit == "instr" || unit == "instructions")) {
+    if (*amount > largest_amount) throw refused("is too large", "write at most 1e18instr, or all");
+    return {BudgetKind::instructions, *amount, typed};
+  }
+  if (const std::optional<double> duration_us = parse_duration_us(typed)) {
+    if (*duration_us > longest_us) throw refused("is over a year", "write less, or all");
+    return {BudgetKind::time, *duration_us, typed};
+  }
+  throw refused("is not one that Paretest knows",
+                "write a time (500ms, 30s, 1m30s, 2h), a share of the suite's time (10%), a number "
+                "of instructions (2e9instr), affected, or all");
+}
+
+Shard parse_shard(std::string_view text) {
+  const std::string typed = normalised(text);
+  if (typed.empty()) return {};
+  std::string_view rest = typed;
+  const std::size_t number = take_number<std::size_t>(rest).value_or(0);
+  if (rest.starts_with('/')) {
+    rest.remove_prefix(1);
+    const std::size_t count = take_number<std::size_t>(rest).value_or(0);
+    if (rest.empty() && number >= 1 && number <= count && count <= most_shards) {
+      return {number - 1, count};
+    }
+  }
+  throw UserError{
+      ExitCode::usage, fmt::format("the shard \"{}\" is not a job of a matrix", text),
+      fmt::format("write i/n, such as 2/4, with i from 1 to n and n at most {}", most_shards)};
+}
+
+bool parse_switch(std::string_view name, std::string_view text) {
+  const std::string typed = normalised(text);
+  for (const char* on : {"1", "on", "true", "yes"}) {
+    if (typed == on) return true;
+  }
+  for (const char* off : {"", "0", "off", "false", "no"}) {
+    if (typed == off) return false;
+  }
+  throw UserError{ExitCode::usage, fmt::format("{} is \"{}\"", name, text), "write 1 or 0"};
+}
+
+}  // namespace paretest

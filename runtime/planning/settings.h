@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace paretest {
+
+enum class BudgetKind { all, affected, time, percent, instructions };
+
+struct Budget {
+  BudgetKind kind = BudgetKind::all;
+  double amount = 0;  ///< Microseconds, percent or instructions.
+  std::string text;   ///< As typed, in lower case and without spaces.
+};
+
+/// Reads "30s", "1m30s", "10%", "2e9instr", "affected" or "all". Empty is "all".
+/// Throws UserError for anything else.
+[[nodiscard]] Budget parse_budget(std::string_view text);
+
+/// One job's share of a plan.
+struct Shard {
+  std::size_t index = 0;  ///< From 0.
+  std::size_t count = 1;
+};
+
+/// Reads "2/4". Empty is the whole plan. Throws UserError for anything else.
+[[nodiscard]] Shard parse_shard(std::string_view text);
+
+/// Reads the value of an on-or-off setting called `name`. Empty is off. Throws UserError.
+[[nodiscard]] bool parse_switch(std::string_view name, std::string_view text);
+
+}  // namespace paretest
