@@ -93,8 +93,8 @@ int core_count() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : unbounded_jobs;
 }
 
-Invocation parse_invocation(std::span<const std::string> arguments, const fs::path& typed_folder) {
-  Invocation invocation{.typed_folder = typed_folder};
+Invocation parse_invocation(std::span<const std::string> arguments, const fs::path& source_root) {
+  Invocation invocation{.test_folder = fs::current_path(), .typed_folder = fs::current_path()};
   if (const std::string level = environment_value("CTEST_PARALLEL_LEVEL"); !level.empty()) {
     invocation.jobs = jobs_from(level);
   }
@@ -106,23 +106,27 @@ Invocation parse_invocation(std::span<const std::string> arguments, const fs::pa
   for (const auto& [option, value] : typed) {
     if (option == "--preset") preset = value;
     if (option == "--presets-file") presets_file = value;
+    if (option == "--test-dir" || option == "--build-dir" || option == "--preset") {
+      invocation.typed_folder = environment_value("PWD");
+    }
   }
   if (!preset.empty()) {
-    const auto implied = preset_arguments(typed_folder, presets_file, preset);
+    // Only a shell keeps PWD up to date. A project's presets are in its source root.
+    if (presets_file.empty() && has_presets(source_root)) invocation.typed_folder = source_root;
+    const auto implied = preset_arguments(invocation.typed_folder, presets_file, preset);
     for (const Argument& argument : split_options(implied)) apply(invocation, argument);
   }
   for (const Argument& argument : typed) apply(invocation, argument);
   return invocation;
 }
 
-Invocation parent_invocation(const fs::path& typed_folder) {
+Invocation parent_invocation(const fs::path& source_root) {
   const fs::path parent = fmt::format("/proc/{}", getppid());
   const std::string command = read_file(parent / "cmdline");
   const std::vector<std::string_view> words = split(command, '\0');
   Invocation invocation =
-      parse_invocation(std::vector<std::string>(words.begin() + 1, words.end()), typed_folder);
+      parse_invocation(std::vector<std::string>(words.begin() + 1, words.end()), source_root);
   invocation.ctest = fs::read_symlink(parent / "exe");
-  invocation.test_folder = fs::current_path();
   return invocation;
 }
 

@@ -25,12 +25,13 @@ struct Invocation {
   std::string overrides_budget;  ///< The option that names the tests to run itself, if any.
 };
 
-/// Reads ctest's `arguments`, the preset that they name, and CTEST_* in the environment.
+/// Reads ctest's `arguments`, the preset that they name, and CTEST_* in the environment. The
+/// current folder is the one that ctest has moved to.
 [[nodiscard]] Invocation parse_invocation(std::span<const std::string> arguments,
-                                          const fs::path& typed_folder);
+                                          const fs::path& source_root);
 
 /// The invocation of the ctest that started this process.
-[[nodiscard]] Invocation parent_invocation(const fs::path& typed_folder);
+[[nodiscard]] Invocation parent_invocation(const fs::path& source_root);
 
 /// The processors that this process may use.
 [[nodiscard]] int core_count();

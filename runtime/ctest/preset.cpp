@@ -55,6 +55,10 @@ Json inherited(const Presets& presets, const std::string& name, const char* fiel
 
 }  // namespace
 
+bool has_presets(const fs::path& folder) {
+  return fs::exists(folder / "CMakePresets.json") || fs::exists(folder / "CMakeUserPresets.json");
+}
+
 std::vector<std::string> preset_arguments(const fs::path& folder, const fs::path& file,
                                           const std::string& name) {
   Presets presets;

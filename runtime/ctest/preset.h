@@ -7,6 +7,8 @@
 
 namespace paretest {
 
+[[nodiscard]] bool has_presets(const fs::path& folder);
+
 /// The command-line options that say what the test preset `name` says about how tests run: jobs,
 /// repeats, timeouts and the like. Its filters are left to ctest.
 /// Reads `file` if it is not empty, and otherwise the preset files of `folder`.

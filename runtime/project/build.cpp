@@ -114,12 +114,6 @@ std::string shown_path(std::string_view portable_path) {
   return std::string(portable_path.substr(in_source ? source_mark.size() + 1 : 0));
 }
 
-fs::path shell_folder() {
-  const fs::path folder = environment_value("PWD");
-  const bool called_by_ctest = !environment_value("PARETEST_RUN_DIR").empty();
-  return called_by_ctest && folder.is_absolute() ? folder : fs::current_path();
-}
-
 Build read_build(const fs::path& folder, const std::string& build_type) {
   const fs::path manifest = choose_manifest(folder, build_type);
   const std::string text = read_file(manifest);
@@ -136,7 +130,7 @@ Build read_build(const fs::path& folder, const std::string& build_type) {
     build.budget = std::move(value);
   }
   if (const std::string value = environment_value("PARETEST_DB"); !value.empty()) {
-    build.history = shell_folder() / value;
+    build.history = value;
   }
   return build;
 }

@@ -67,9 +67,6 @@ struct Build {
 /// A portable path as messages show it: relative to the source root where it lies there.
 [[nodiscard]] std::string shown_path(std::string_view portable_path);
 
-/// The folder that the user typed the command in. ctest leaves it before it calls its hooks.
-[[nodiscard]] fs::path shell_folder();
-
 /// Reads the build that `folder` lies in. `build_type` chooses among the configurations of a
 /// multi-config build, and may be empty. Throws UserError if Paretest is not set up there.
 [[nodiscard]] Build read_build(const fs::path& folder, const std::string& build_type);

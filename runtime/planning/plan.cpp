@@ -1,0 +1,227 @@
+#include "planning/plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "planning/priority.h"
+#include "planning/recorded_problem.h"
+#include "planning/spender.h"
+#include "planning/timing.h"
+#include "selection/order.h"
+#include "support/user_error.h"
+
+namespace paretest {
+namespace {
+
+// Times vary from run to run, and an overrun is worse than a little budget unused.
+constexpr double planned_share = 0.94;
+
+/// Makes one plan. Its steps run in the order of make().
+class Planner {
+ public:
+  Planner(const Suite& suite, const Requirements& requirements, const PlanRequest& request)
+      : suite_(suite),
+        request_(request),
+        // Shards must agree on the plan, whatever machines they are on.
+        clock_(Tariff::time(suite, request.jobs,
+                            request.shard.count > 1 ? request.jobs : request.cores)),
+        tariff_(request.budget.kind == BudgetKind::instructions ? Tariff::instructions(suite)
+                                                                : clock_),
+        line_groups_(requirements.groups.size()),
+        coverage_(grouped_problem(suite, requirements)),
+        changes_(change_problem(suite)),
+        all_(suite.tests.size()) {
+    std::iota(all_.begin(), all_.end(), 0);
+    value_unrecorded(suite, coverage_);
+    const Allocation empty(tariff_, 1);
+    for (const TestIndex test : all_) {
+      coverage_.tests[test].cost = changes_.tests[test].cost = empty.least_work(test);
+      tiers_[tier_of(suite.tests[test])].push_back(test);
+    }
+    plan_.full_us = time_of(all_);
+    plan_.own_us = predict_own_time_us(suite.runs);
+  }
+
+  Plan make() {
+    const Cost limit = find_limit();
+    Spender spender(tariff_, request_.shard.count, limit);
+    spend(spender, limit);
+    spender.allocation().rebalance();
+    assess(spender, limit);
+    order(spender.allocation().shards()[request_.shard.index]);
+    return std::move(plan_);
+  }
+
+ private:
+  [[nodiscard]] Microseconds time_of(std::span<const TestIndex> tests) const {
+    Schedule schedule(clock_);
+    for (const TestIndex test : tests) schedule.add(test);
+    return schedule.span() * request_.repeats;
+  }
+
+  [[nodiscard]] bool runs_everything() const {
+    const Budget& budget = request_.budget;
+    return budget.kind == BudgetKind::all || suite_.runs.empty() ||
+           (budget.kind == BudgetKind::percent && budget.amount == 100);
+  }
+
+  /// What each shard's span may be, for one repetition.
+  [[nodiscard]] Cost find_limit() const {
+    const Budget& budget = request_.budget;
+    if (runs_everything() || budget.kind == BudgetKind::affected) return unlimited;
+    double limit = budget.amount;
+    if (budget.kind == BudgetKind::time) {
+      limit = (limit * planned_share - static_cast<double>(plan_.own_us)) / request_.repeats;
+    } else if (budget.kind == BudgetKind::percent) {
+      limit *= static_cast<double>(plan_.full_us) / 100 / request_.repeats;
+    }
+    // A share of the suite or a number of instructions is for all the shards together.
+    if (budget.kind != BudgetKind::time) limit /= static_cast<double>(request_.shard.count);
+    return static_cast<Cost>(std::floor(limit));
+  }
+
+  void spend(Spender& spender, Cost limit) {
+    if (runs_everything()) return spender.force(all_, Reason::everything);
+    std::vector<TestIndex> pins;
+    std::copy_if(all_.begin(), all_.end(), std::back_inserter(pins),
+                 [&](TestIndex test) { return suite_.tests[test].pinned; });
+    spender.force(pins, Reason::pinned);
+    plan_.pins_overrun = !pins.empty() && spender.allocation().span() > limit;
+
+    for (const Tier tier : all_tiers) {
+      if (tier == Tier::unaffected && request_.budget.kind == BudgetKind::affected) break;
+      spend_on(tier, spender);
+    }
+    if (all_.empty() || std::any_of(all_.begin(), all_.end(), [&](TestIndex test) {
+          return spender.allocation().has(test);
+        })) {
+      return;
+    }
+    const TestIndex cheapest =
+        *std::min_element(all_.begin(), all_.end(), [&](auto one, auto other) {
+          return spender.allocation().span_with(one) < spender.allocation().span_with(other);
+        });
+    if (limit != unlimited) throw too_small(spender.allocation().span_with(cheapest));
+    if (request_.needs_a_test) spender.force({&cheapest, 1}, Reason::placeholder);
+  }
+
+  void spend_on(Tier tier, Spender& spender) {
+    std::vector<TestIndex>& tests = tiers_[tier];
+    const bool urgent = tier != Tier::unaffected;
+    const Reason reason = tier == Tier::last_failed ? Reason::last_failed
+                          : tier == Tier::is_new    ? Reason::is_new
+                          : urgent                  ? Reason::affected
+                                                    : Reason::spare;
+    if (spender.take_all(tests, reason)) return;
+    if (tier == Tier::last_failed || tier == Tier::is_new) {
+      spender.take_in_order(fail_early_order(coverage_, tests), reason);
+    } else if (tier == Tier::direct) {
+      spender.take_in_rounds(changes_, tests, reason);
+    } else {
+      spender.take_longest_waiting(tests, urgent ? reason : Reason::rotation);
+      const auto gap = spender.take_best(coverage_, tests, urgent ? reason : Reason::pareto);
+      if (!plan_.gap) plan_.gap = gap;
+      sort_by_waiting(suite_, tests);
+      spender.take_in_order(tests, reason);
+    }
+  }
+
+  [[nodiscard]] UserError too_small(Cost least_span) const {
+    const auto least = static_cast<double>(least_span + 1);
+    const auto shards = static_cast<double>(request_.shard.count);
+    std::string smallest = fmt::format("{:.0f}instr", (least - 1) * shards);
+    if (request_.budget.kind == BudgetKind::time) {
+      const double needed_us = least * request_.repeats + static_cast<double>(plan_.own_us);
+      smallest = fmt::format("{:.0f}ms", std::ceil(needed_us / planned_share / 1e3));
+    } else if (request_.budget.kind == BudgetKind::percent) {
+      const double share = least * request_.repeats * shards / static_cast<double>(plan_.full_us);
+      smallest = fmt::format("{:g}%", std::min(100.0, std::ceil(share * 1e5) / 1e3));
+    }
+    return {ExitCode::budget_too_small,
+            fmt::format("no test fits a budget of {}", request_.budget.text),
+            fmt::format("raise it to at least {}", smallest)};
+  }
+
+  /// Gives each test its reason, and totals what the plan keeps and leaves.
+  void assess(Spender& spender, Cost limit) {
+    Allocation& allocation = spender.allocation();
+    const Schedule& own = allocation.shards()[request_.shard.index];
+    Allocation alone(tariff_, 1);
+    std::vector<TestIndex> kept;
+    plan_.reasons = spender.reasons();
+    for (const TestIndex test : all_) {
+      if (allocation.has(test)) {
+        kept.push_back(test);
+        if (!own.has(test)) plan_.reasons[test] = Reason::other_shard;
+        continue;
+      }
+      const bool urgent = tier_of(suite_.tests[test]) != Tier::unaffected;
+      plan_.reasons[test] = urgent ? Reason::no_room : Reason::unaffected;
+      if (urgent) plan_.urgent_left_out.push_back(test);
+      if (alone.span_with(test) > limit) ++plan_.too_long;
+    }
+    if (!plan_.urgent_left_out.empty()) {
+      const Microseconds kept_us = time_of(kept);
+      kept.insert(kept.end(), plan_.urgent_left_out.begin(), plan_.urgent_left_out.end());
+      plan_.urgent_left_out_us = time_of(kept) - kept_us;
+    }
+    const Reached reached(coverage_, [&](TestIndex test) { return allocation.has(test); });
+    const Reached reachable(coverage_, [](TestIndex) { return true; });
+    plan_.coverage = reached.coverage(coverage_, line_groups_);
+    plan_.full_coverage = reachable.coverage(coverage_, line_groups_);
+    plan_.faults = reached.fault_count();
+    plan_.full_faults = reachable.fault_count();
+  }
+
+  void order(const Schedule& own) {
+    for (auto& [tier, tests] : tiers_) {
+      std::erase_if(tests, [&](TestIndex test) { return !own.has(test); });
+      std::sort(tests.begin(), tests.end());
+      const auto ordered = fail_early_order(tier == Tier::direct ? changes_ : coverage_, tests);
+      plan_.order.insert(plan_.order.end(), ordered.begin(), ordered.end());
+    }
+    Schedule timed(clock_);
+    for (const TestIndex test : plan_.order) timed.add(test);
+    plan_.time_us = timed.span() * request_.repeats;
+
+    std::vector<bool> listed(suite_.launches.size());
+    for (const TestIndex test : plan_.order) {
+      const LaunchIndex launch = suite_.tests[test].launch;
+      if (!listed[launch]) plan_.launch_order.push_back(launch);
+      listed[launch] = true;
+    }
+    timed.start_long_launches_in_time(plan_.launch_order);
+  }
+
+  const Suite& suite_;
+  const PlanRequest& request_;
+  Tariff clock_;
+  Tariff tariff_;
+  std::size_t line_groups_;
+  Problem coverage_;
+  Problem changes_;
+  std::vector<TestIndex> all_;
+  std::map<Tier, std::vector<TestIndex>> tiers_;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan make_plan(const Suite& suite, const Requirements& requirements, const PlanRequest& request) {
+  const bool counted = std::any_of(suite.tests.begin(), suite.tests.end(),
+                                   [](const Test& test) { return test.counted(); });
+  const bool recorded = std::any_of(suite.tests.begin(), suite.tests.end(),
+                                    [](const Test& test) { return test.state != nullptr; });
+  if (request.budget.kind == BudgetKind::instructions && recorded && !counted) {
+    throw UserError{ExitCode::usage,
+                    "the budget is in instructions, but none were counted for these tests",
+                    "give a time or a percentage, or configure with -DPARETEST_INSTRUMENT=ON"};
+  }
+  return Planner(suite, requirements, request).make();
+}
+
+}  // namespace paretest

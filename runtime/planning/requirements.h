@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "planning/suite.h"
+
+namespace paretest {
+
+/// The lines of the project's own non-test source that a suite's tests execute, numbered as in the
+/// current build. Lines that are always executed together form one group.
+struct Requirements {
+  std::vector<std::string> files;  ///< Portable paths.
+  std::vector<std::vector<SourceLine>> groups;
+  std::vector<Weight> file_weights;                ///< Of each line, from paretest_weight().
+  std::vector<std::vector<std::uint32_t>> covers;  ///< Each test's groups, ascending.
+
+  /// "src/cart.cpp:10".
+  [[nodiscard]] std::string label(const SourceLine& line) const;
+};
+
+/// A test covers what it ran itself, its suite's set-up and the statics that it reaches.
+[[nodiscard]] Requirements find_requirements(const Suite& suite, Workspace& workspace);
+
+/// Whether a part of a recording counts as the test's coverage.
+[[nodiscard]] constexpr bool is_coverage(Role role) {
+  return role == Role::own || role == Role::statics || role == Role::suite;
+}
+
+}  // namespace paretest

@@ -1,0 +1,147 @@
+#include "planning/timing.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace paretest {
+namespace {
+
+constexpr std::size_t recent_runs = 5;
+constexpr Microseconds unknown_test_us = 1000;
+constexpr double usual_instructions_per_us = 4000;
+// A shorter piece of work mostly measures which caches the tests before it had warmed.
+constexpr double shortest_telling_us = 500;
+constexpr double least_evidence_us = 20'000;
+
+Microseconds median(std::vector<Microseconds> values, Microseconds otherwise) {
+  if (values.empty()) return otherwise;
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) / 2);
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
+}
+
+/// The median of `measure` over the latest complete runs for which it has a value.
+template <typename Measure>
+std::optional<Microseconds> recently(std::span<const Run> runs, Measure measure) {
+  std::vector<Microseconds> values;
+  for (auto run = runs.rbegin(); run != runs.rend() && values.size() < recent_runs; ++run) {
+    if (run->kind != RunKind::complete) continue;
+    if (const std::optional<Microseconds> value = measure(*run)) values.push_back(*value);
+  }
+  return values.empty() ? std::nullopt : std::optional(median(values, 0));
+}
+
+double latest_pace(std::span<const Run> runs) {
+  return runs.empty() ? 1 : runs.back().pace;
+}
+
+void predict_recorded(Suite& suite) {
+  const double pace = latest_pace(suite.runs);
+  const auto paced = [pace](Microseconds us) {
+    return std::llround(static_cast<double>(us) * pace);
+  };
+  std::vector<Microseconds> overheads;
+  for (SuiteLaunch& launch : suite.launches) {
+    const auto stored = suite.state->launches.find(launch.identity.key);
+    if (stored == suite.state->launches.end()) continue;
+    launch.overhead_us = paced(stored->second.overhead_us);
+    if (launch.overhead_us > 0) overheads.push_back(launch.overhead_us);
+  }
+  const Microseconds usual_overhead_us = median(overheads, 0);
+  const Microseconds gap_us =
+      recently(suite.runs, [](const Run& run) { return run.gap_us; }).value_or(0);
+  for (SuiteLaunch& launch : suite.launches) {
+    if (!suite.state->launches.contains(launch.identity.key))
+      launch.overhead_us = usual_overhead_us;
+    launch.overhead_us += gap_us;
+  }
+  for (Test& test : suite.tests) {
+    if (test.state == nullptr) continue;
+    test.cpu_us = paced(test.state->cpu_us);
+    test.time_us = std::max<Microseconds>(1, test.cpu_us + test.state->wait_us);
+    test.suite_us = test.state->suite_us;
+  }
+}
+
+/// A new case is taken for a typical case, and a new launch for a typical launch.
+void predict_new(Suite& suite) {
+  std::vector<Microseconds> tests_us;
+  std::vector<Microseconds> launches_us;
+  for (const SuiteLaunch& launch : suite.launches) {
+    Microseconds launch_us = 0;
+    for (const TestIndex index : launch.tests) {
+      if (suite.tests[index].state == nullptr) continue;
+      launch_us += tests_us.emplace_back(suite.tests[index].time_us);
+    }
+    if (launch_us > 0) launches_us.push_back(launch_us);
+  }
+  const Microseconds test_us = median(tests_us, unknown_test_us);
+  const Microseconds launch_us = median(launches_us, unknown_test_us);
+  for (Test& test : suite.tests) {
+    if (test.state == nullptr) test.time_us = test.is_case ? test_us : launch_us;
+  }
+}
+
+void predict_instructions(Suite& suite) {
+  double instructions = 0;
+  double cpu_us = 0;
+  for (Test& test : suite.tests) {
+    if (!test.counted()) continue;
+    test.instructions = test.state->instructions.value_or(0);
+    instructions += static_cast<double>(test.instructions);
+    cpu_us += static_cast<double>(test.cpu_us);
+  }
+  const double rate = cpu_us > 0 ? instructions / cpu_us : usual_instructions_per_us;
+  for (Test& test : suite.tests) {
+    if (test.counted()) continue;
+    test.instructions =
+        static_cast<Instructions>(std::ceil(rate * static_cast<double>(test.time_us)));
+  }
+}
+
+}  // namespace
+
+std::vector<Run> read_own_runs(History& history, const std::string& configuration) {
+  std::vector<Run> runs = read_runs(history);
+  std::erase_if(runs, [&](const Run& run) {
+    return run.kind == RunKind::imported || run.configuration != configuration;
+  });
+  return runs;
+}
+
+void predict_costs(Suite& suite) {
+  predict_recorded(suite);
+  predict_new(suite);
+  predict_instructions(suite);
+}
+
+Microseconds reading_time_us(const Run& run) {
+  // Listing the tests is reading them, and then writing and parsing about as much again.
+  return run.listing_us / 2;
+}
+
+Microseconds predict_own_time_us(std::span<const Run> runs) {
+  const auto own = [](const Run& run) {
+    return run.begin_us + reading_time_us(run) + run.finish_us;
+  };
+  const auto when_budgeted = [&](const Run& run) {
+    return run.budget.empty() ? std::nullopt : std::optional(own(run));
+  };
+  // A full run has more to store, and nothing to plan.
+  return recently(runs, when_budgeted).value_or(recently(runs, own).value_or(0));
+}
+
+PaceMeter::PaceMeter(std::span<const Run> runs) : previous_(latest_pace(runs)) {}
+
+void PaceMeter::add(double stored_us, Microseconds measured_us) {
+  if (stored_us * previous_ < shortest_telling_us) return;
+  stored_us_ += stored_us;
+  measured_us_ += static_cast<double>(measured_us);
+}
+
+double PaceMeter::pace() const {
+  if (stored_us_ * previous_ < least_evidence_us) return previous_;
+  return std::clamp(measured_us_ / stored_us_, previous_ / 20, previous_ * 20);
+}
+
+}  // namespace paretest

@@ -1,0 +1,44 @@
+#pragma once
+
+// Predicts times from the history.
+//
+// A stored time has two parts. The CPU part is divided by the pace of the machine that measured it,
+// and multiplied by the pace of the latest run when it is used: so one small run on a slower
+// machine corrects the prediction for every test. The waiting part, such as sleep, is kept as is.
+
+#include <span>
+
+#include "planning/suite.h"
+
+namespace paretest {
+
+/// The runs that ctest made in a configuration, oldest first.
+[[nodiscard]] std::vector<Run> read_own_runs(History& history, const std::string& configuration);
+
+/// Fills in the times and instructions of tests, and the overheads of launches.
+void predict_costs(Suite& suite);
+
+/// The time that a budgeted ctest command spends outside its launches.
+[[nodiscard]] Microseconds predict_own_time_us(std::span<const Run> runs);
+
+/// The part of a run's `testing_us` in which ctest reads its tests.
+[[nodiscard]] Microseconds reading_time_us(const Run& run);
+
+/// Works out a run's pace from work that has been measured before.
+class PaceMeter {
+ public:
+  explicit PaceMeter(std::span<const Run> runs);
+
+  /// `stored_us` is what the work took at pace 1.
+  void add(double stored_us, Microseconds measured_us);
+
+  /// That of the previous run, unless enough was added to tell.
+  [[nodiscard]] double pace() const;
+
+ private:
+  double previous_;
+  double stored_us_ = 0;
+  double measured_us_ = 0;
+};
+
+}  // namespace paretest
