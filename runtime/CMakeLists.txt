@@ -38,6 +38,8 @@ _paretest_add_folder(history paretest_recording SQLiteCpp SQLite::SQLite3 PkgCon
 
 _paretest_add_folder(planning paretest_ctest paretest_history paretest_selection)
 
+_paretest_add_folder(ingest paretest_planning)
+
 _paretest_add_folder(report paretest_planning)
 
 _paretest_add_folder(cli paretest_problem_file paretest_report pugixml::pugixml)

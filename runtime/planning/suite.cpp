@@ -200,10 +200,9 @@ Change change_since(const TestState& state, const Identity& identity, Digest dec
   return change;
 }
 
-Suite load_suite(std::vector<Launch> launches, const fs::path& ctest, Workspace& workspace,
+Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities, const fs::path& ctest, Workspace& workspace,
                  const fs::path& scratch) {
   Suite suite{.state = std::make_unique<SuiteState>()};
-  std::vector<Identity> identities = identify(launches, workspace);
   for (std::size_t index = 0; index < launches.size(); ++index) {
     suite.launches.push_back({std::move(launches[index]), std::move(identities[index])});
   }
@@ -224,7 +223,9 @@ Suite load_build_suite(Workspace& workspace, bool may_be_new) {
   const Build& build = workspace.build();
   const ScratchFolder scratch;
   const Invocation plain{.ctest = build.ctest, .test_folder = build.build_root};
-  Suite suite = load_suite(list_launches(plain, build.build_type, scratch.path()), build.ctest,
+  std::vector<Launch> launches = list_launches(plain, build.build_type, scratch.path());
+  std::vector<Identity> identities = identify(launches, workspace);
+  Suite suite = load_suite(std::move(launches), std::move(identities), build.ctest,
                            workspace, scratch.path());
   if (suite.runs.empty() && !may_be_new) {
     throw UserError{ExitCode::no_history,

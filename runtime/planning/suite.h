@@ -65,7 +65,7 @@ struct Suite {
 
 /// Reads what the history holds on `launches`, and finds what has changed since. Programs that may
 /// have new cases are asked for them, in `scratch`. Without a history, every test is new.
-[[nodiscard]] Suite load_suite(std::vector<Launch> launches, const fs::path& ctest,
+[[nodiscard]] Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities, const fs::path& ctest,
                                Workspace& workspace, const fs::path& scratch);
 
 /// The suite of a plain `ctest` in the build folder, for commands. Throws UserError if nothing has

@@ -1,0 +1,222 @@
+#include "ingest/ingest.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "history/ledger.h"
+#include "ingest/state_update.h"
+
+namespace paretest {
+namespace {
+
+// More than this for each launch is not ctest's own time, but jobs standing idle.
+constexpr Microseconds longest_gap_us = 3000;
+// The commit comes after the run's own row is written.
+constexpr Microseconds commit_us = 10'000;
+
+Novelty novelty_of(Reach reach) {
+  switch (reach) {
+    case Reach::none:
+      return Novelty::unchanged;
+    case Reach::unknown:
+      return Novelty::unknown;
+    case Reach::indirect:
+      return Novelty::indirect;
+    case Reach::direct:
+      break;
+  }
+  return Novelty::direct;
+}
+
+/// The work of one transaction. Its steps run in the order of store().
+class Ingest {
+ public:
+  Ingest(History& history, const Ticket& ticket, const Verdicts& verdicts, const Build& build,
+         std::span<const LaunchEvidence> evidence)
+      : history_(history),
+        ticket_(ticket),
+        verdicts_(verdicts),
+        evidence_(evidence),
+        workspace_(build),
+        names_(history),
+        done_{ticket.run} {
+    for (const LaunchEvidence& launch : evidence) keys_.push_back(launch.launch->identity.key);
+    const std::unordered_set<Digest> ran(keys_.begin(), keys_.end());
+    state_ = read_suite_state(history, names_, ticket.run.configuration,
+                              [&](Digest key) { return ran.contains(key); });
+  }
+
+  Ingested store() {
+    observe_launches();
+    log_results();
+    measure_run();
+    update_states();
+    write_suite_state(history_, names_, ticket_.run.configuration, state_, keys_);
+    Run& run = done_.run;
+    if (run.kind == RunKind::complete) run.finish_us = now_us() - verdicts_.ended_us + commit_us;
+    done_.fault_news = record_run(history_, names_, run, results_, failures_);
+    return std::move(done_);
+  }
+
+ private:
+  [[nodiscard]] bool interrupted() const { return verdicts_.ended_us == 0; }
+
+  [[nodiscard]] Digest declared_inputs(const std::string& test, const TicketLaunch& launch) const {
+    return declared_inputs_of(test, launch.name, workspace_.build(), ticket_.declared_inputs);
+  }
+
+  void observe_launches() {
+    Assembler assembler(workspace_, state_.catalog, ticket_.run.started_us);
+    for (const LaunchEvidence& evidence : evidence_) {
+      std::vector<std::vector<CaseRecording>> recordings;
+      for (const Trace& trace : evidence.traces) recordings.push_back(assembler.assemble(trace));
+      std::vector<std::string> known;
+      for (const TestState& test : state_.launches[evidence.launch->identity.key].tests) {
+        known.push_back(test.name);
+      }
+      attempts_.push_back(observe(evidence, recordings, known, workspace_.build(), interrupted()));
+    }
+  }
+
+  void log_results() {
+    ChangeFinder finder(workspace_, state_.catalog);
+    for (std::size_t index = 0; index < evidence_.size(); ++index) {
+      const TicketLaunch& launch = *evidence_[index].launch;
+      std::unordered_map<std::string_view, Change> changes;
+      for (const TestState& test : state_.launches[launch.identity.key].tests) {
+        changes[test.name] =
+            change_since(test, launch.identity, declared_inputs(test.name, launch), finder);
+      }
+      std::unordered_map<std::string_view, Outcome> last;
+      for (const LaunchAttempt& attempt : attempts_[index]) {
+        for (const Observation& seen : attempt.observations) {
+          const auto change = changes.find(seen.test);
+          log_result(launch, attempt, seen, change == changes.end() ? nullptr : &change->second);
+          last[seen.test] = seen.outcome;
+        }
+      }
+      done_.run.tests_run += last.size();
+      for (const auto& [test, outcome] : last) {
+        if (!is_failure(outcome) && outcome != Outcome::not_run) continue;
+        done_.failed.push_back({std::string(test), place_of(launch.identity.key, test)});
+      }
+    }
+    for (Failure& failure : failures_) {
+      for (const std::string& suspect : failure.suspects) {
+        failure.suspect_passes.push_back(passes_of_suspect(suspect));
+      }
+    }
+  }
+
+  void log_result(const TicketLaunch& launch, const LaunchAttempt& attempt, const Observation& seen,
+                  const Change* change) {
+    const bool alone = attempt.inventory && attempt.inventory->size() == 1 &&
+                       attempt.observations.size() == 1 && attempt.overhead_us;
+    const TestId test = names_.intern(seen.test);
+    Result result{test, seen.outcome, change ? novelty_of(change->reach) : Novelty::first};
+    result.wall_us = alone ? attempt.wall_us : seen.wall_us;
+    result.cpu_us = seen.cpu_us;
+    result.instructions = seen.recorded.instructions;
+    result.launch = launch.identity.key;
+    results_.push_back(result);
+    if (seen.recorded.recording.program && !seen.recorded.instructions) ++done_.uncounted_cases;
+
+    if (seen.outcome == Outcome::passed && change != nullptr) {
+      for (const FunctionId function : change->functions) ++function_passes_[function];
+      for (const std::string& input : change->inputs) ++input_passes_[shown_path(input)];
+    }
+    if (seen.outcome == Outcome::passed || seen.outcome == Outcome::skipped) return;
+    Failure& failure =
+        failures_.emplace_back(Failure{test, seen.outcome, seen.message, seen.location});
+    if (change == nullptr) return;
+    for (const FunctionId function : change->functions) {
+      std::string& name = function_names_[function];
+      if (name.empty()) name = demangle(state_.catalog[function].symbol);
+      failure.suspects.push_back(name);
+      suspect_functions_.try_emplace(name, function);
+    }
+    for (const std::string& input : change->inputs) failure.suspects.push_back(shown_path(input));
+  }
+
+  std::uint32_t passes_of_suspect(const std::string& suspect) {
+    const auto function = suspect_functions_.find(suspect);
+    return function != suspect_functions_.end() ? function_passes_[function->second]
+                                                : input_passes_[suspect];
+  }
+
+  void measure_run() {
+    Run& run = done_.run;
+    PaceMeter meter(read_own_runs(history_, run.configuration));
+    Microseconds busy_us = 0;
+    Microseconds longest_us = 0;
+    Microseconds attempt_count = 0;
+    for (std::size_t index = 0; index < evidence_.size(); ++index) {
+      Microseconds launch_us = 0;
+      for (const LaunchAttempt& attempt : attempts_[index]) {
+        measure_pace(state_.launches[keys_[index]], attempt, meter);
+        launch_us += attempt.wall_us;
+        ++attempt_count;
+      }
+      busy_us += launch_us;
+      longest_us = std::max(longest_us, launch_us);
+    }
+    run.pace = meter.pace();
+    run.tests_failed = done_.failed.size();
+    run.tests_total = std::max(run.tests_total, run.tests_run);
+    run.kind = interrupted() ? RunKind::interrupted : RunKind::complete;
+    if (interrupted()) return;
+
+    run.testing_us = std::max<Microseconds>(0, verdicts_.ended_us - run.started_us - run.begin_us);
+    if (run.budget.empty()) run.full_us = run.testing_us;
+    const Microseconds idle_us =
+        run.testing_us - reading_time_us(run) - std::max(busy_us / run.jobs, longest_us);
+    run.gap_us = std::clamp<Microseconds>(
+        idle_us * run.jobs / std::max<Microseconds>(1, attempt_count), 0, longest_gap_us);
+  }
+
+  void update_states() {
+    for (std::size_t index = 0; index < evidence_.size(); ++index) {
+      const TicketLaunch& launch = *evidence_[index].launch;
+      const StateUpdate update{
+          ticket_.run.started_us, done_.run.pace, ticket_.unusual_cases,
+          [&](const std::string& test) { return declared_inputs(test, launch); }};
+      if (attempts_[index].empty()) continue;
+      update_state(state_.launches[keys_[index]], launch, attempts_[index].back(), update);
+    }
+  }
+
+  History& history_;
+  const Ticket& ticket_;
+  const Verdicts& verdicts_;
+  std::span<const LaunchEvidence> evidence_;
+  Workspace workspace_;
+  TestNames names_;
+  SuiteState state_;
+  std::vector<Digest> keys_;                          // For each launch of the evidence.
+  std::vector<std::vector<LaunchAttempt>> attempts_;  // Likewise.
+  std::vector<Result> results_;
+  std::vector<Failure> failures_;
+  std::unordered_map<FunctionId, std::string> function_names_;
+  std::unordered_map<std::string, FunctionId> suspect_functions_;
+  std::unordered_map<FunctionId, std::uint32_t> function_passes_;
+  std::unordered_map<std::string, std::uint32_t> input_passes_;
+  Ingested done_;
+};
+
+}  // namespace
+
+Ingested ingest(const fs::path& run_folder, const Ticket& ticket, const Verdicts& verdicts,
+                const Build& build) {
+  const std::vector<LaunchEvidence> evidence =
+      gather_evidence(ticket, verdicts.attempts, read_traces(run_folder));
+  Ingested ingested{ticket.run};
+  if (evidence.empty()) return ingested;
+  update_history(ticket.history, [&](History& history) {
+    if (has_run(history, ticket.run.uid)) return;
+    ingested = Ingest(history, ticket, verdicts, build, evidence).store();
+  });
+  return ingested;
+}
+
+}  // namespace paretest

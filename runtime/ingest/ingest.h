@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ingest/ticket.h"
+
+namespace paretest {
+
+struct FailedTest {
+  std::string name;
+  Digest place = 0;  ///< See place_of().
+};
+
+struct Ingested {
+  Run run;
+  std::vector<FailedTest> failed;  ///< Those whose last attempt neither passed nor was skipped.
+  std::vector<std::string> fault_news;
+  std::size_t uncounted_cases = 0;  ///< Cases that ran, but for which nothing was counted.
+};
+
+/// Moves what a run folder holds into the history, in one transaction. Does nothing for a run that
+/// is there already, or in which no test ran. Throws UserError if the history cannot be written.
+Ingested ingest(const fs::path& run_folder, const Ticket& ticket, const Verdicts& verdicts,
+                const Build& build);
+
+}  // namespace paretest

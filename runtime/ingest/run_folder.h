@@ -1,0 +1,40 @@
+#pragma once
+
+// A run's folder is <build>/paretest/runs/<start in microseconds>-<ctest's process id>. It holds
+// the ticket, the plan and the spool files, and goes once the run is in the history.
+
+#include <vector>
+
+#include "support/files.h"
+#include "support/units.h"
+
+namespace paretest {
+
+class RunFolder {
+ public:
+  explicit RunFolder(fs::path path) : path_(std::move(path)) {}
+
+  /// The folder that the hook script named for the ctest that started this process.
+  /// Throws UserError if no ctest did.
+  [[nodiscard]] static RunFolder current();
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+  [[nodiscard]] fs::path build_root() const;
+  [[nodiscard]] Microseconds started_us() const;
+
+  /// The other folders of this build, oldest first.
+  [[nodiscard]] std::vector<RunFolder> others() const;
+  /// Whether its ctest is still running. Only for one of others().
+  [[nodiscard]] bool in_use() const;
+
+  void remove() const;
+
+ private:
+  fs::path path_;
+};
+
+/// Stores the runs that ended without `paretest finish` getting them into the history.
+/// Returns a message for each thing that the user should know.
+[[nodiscard]] std::vector<std::string> recover_runs(const RunFolder& current);
+
+}  // namespace paretest

@@ -1,0 +1,139 @@
+#include "ingest/state_update.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace paretest {
+namespace {
+
+// A test whose instructions move by more than this share has become a different piece of work.
+constexpr double same_work_tolerance = 0.1;
+
+/// One observation for each test. A case runs many times in an attempt under --gtest_repeat.
+std::vector<Observation> by_test(const LaunchAttempt& attempt) {
+  std::vector<Observation> merged;
+  std::unordered_map<std::string_view, std::size_t> positions;
+  for (const Observation& seen : attempt.observations) {
+    const auto [entry, added] = positions.try_emplace(seen.test, merged.size());
+    if (added) {
+      merged.push_back(seen);
+      continue;
+    }
+    Observation& sum = merged[entry->second];
+    if (sum.outcome == Outcome::skipped || is_failure(seen.outcome)) sum.outcome = seen.outcome;
+    sum.wall_us += seen.wall_us;
+    sum.cpu_us += seen.cpu_us;
+    std::optional<Instructions>& instructions = sum.recorded.instructions;
+    if (instructions) *instructions += seen.recorded.instructions.value_or(0);
+    std::vector<Part>& parts = sum.recorded.recording.parts;
+    for (const Part& part : seen.recorded.recording.parts) {
+      const auto same = [&](const Part& other) { return other.footprint == part.footprint; };
+      if (std::none_of(parts.begin(), parts.end(), same)) parts.push_back(part);
+    }
+  }
+  return merged;
+}
+
+/// How much more work a test did than when its state was stored. 1 if that is not known.
+double growth(const TestState& test, const Observation& seen) {
+  const Instructions before = test.instructions.value_or(0);
+  const Instructions now = seen.recorded.instructions.value_or(0);
+  return before == 0 || now == 0 ? 1 : static_cast<double>(now) / static_cast<double>(before);
+}
+
+Microseconds unpaced(Microseconds measured_us, double pace) {
+  return std::llround(static_cast<double>(measured_us) / pace);
+}
+
+void update_times(TestState& test, const Observation& seen, bool is_new, double pace) {
+  const bool comparable = !is_new && test.outcome == Outcome::passed &&
+                          std::abs(growth(test, seen) - 1) <= same_work_tolerance;
+  const auto smooth = [&](Microseconds& stored, Microseconds measured) {
+    stored = comparable ? (stored + measured) / 2 : measured;
+  };
+  // A failure can cut a test short, and it will take its usual time once it is mended.
+  if (seen.outcome != Outcome::passed && !is_new && seen.wall_us < test.cpu_us + test.wait_us) return;
+  const Microseconds cpu_us = std::min(seen.cpu_us, seen.wall_us);
+  smooth(test.cpu_us, unpaced(cpu_us, pace));
+  smooth(test.wait_us, seen.wall_us - cpu_us);
+  smooth(test.suite_us, seen.suite_us);
+}
+
+void update_test(TestState& test, const Observation& seen, bool is_new, const TicketLaunch& launch,
+                 const StateUpdate& update) {
+  test.last_run_us = update.run_started_us;
+  if (seen.outcome == Outcome::skipped && !is_new && test.outcome != Outcome::skipped) return;
+  if (seen.timed) {
+    update_times(test, seen, is_new, update.pace);
+    test.instructions = seen.recorded.instructions;
+    test.recording = seen.recorded.recording;
+    test.command = launch.identity.command;
+    test.declared_inputs = update.declared_inputs(test.name);
+  }
+  test.outcome = seen.outcome;
+}
+
+/// Forgets the tests that the launch no longer holds, and notes whether it has a state for all
+/// that it does.
+void apply_inventory(LaunchState& state, const TicketLaunch& launch, const LaunchAttempt& attempt,
+                     bool unusual_cases) {
+  state.listed = 0;
+  if (!attempt.inventory || unusual_cases) return;
+  const std::unordered_set<std::string_view> held(attempt.inventory->begin(),
+                                                  attempt.inventory->end());
+  std::erase_if(state.tests, [&](const TestState& test) { return !held.contains(test.name); });
+  if (attempt.observations.empty() || state.tests.size() != held.size()) return;
+  if (const auto& program = attempt.observations[0].recorded.recording.program) {
+    state.listed = listing_digest(*program, launch.identity.command);
+  }
+}
+
+std::unordered_map<std::string, std::size_t> positions_in(const LaunchState& state) {
+  std::unordered_map<std::string, std::size_t> positions;
+  for (const TestState& test : state.tests) positions.emplace(test.name, positions.size());
+  return positions;
+}
+
+}  // namespace
+
+void measure_pace(const LaunchState& stored, const LaunchAttempt& attempt, PaceMeter& meter) {
+  if (attempt.overhead_us) meter.add(static_cast<double>(stored.overhead_us), *attempt.overhead_us);
+  const auto positions = positions_in(stored);
+  for (const Observation& seen : by_test(attempt)) {
+    const auto position = positions.find(seen.test);
+    if (position == positions.end() || seen.outcome != Outcome::passed) continue;
+    const TestState& test = stored.tests[position->second];
+    if (test.outcome != Outcome::passed) continue;
+    meter.add(static_cast<double>(test.cpu_us) * growth(test, seen),
+              std::min(seen.cpu_us, seen.wall_us));
+  }
+}
+
+void update_state(LaunchState& state, const TicketLaunch& launch, const LaunchAttempt& attempt,
+                  const StateUpdate& update) {
+  // A run that is stored late must not undo a newer one.
+  if (std::any_of(state.tests.begin(), state.tests.end(), [&](const TestState& test) {
+        return test.last_run_us > update.run_started_us;
+      })) {
+    return;
+  }
+  state.key = launch.identity.key;
+  state.name = launch.name;
+  if (attempt.overhead_us) {
+    const Microseconds measured_us = unpaced(*attempt.overhead_us, update.pace);
+    const bool comparable = state.overhead_us > 0 && measured_us > 0;
+    state.overhead_us = comparable ? (state.overhead_us + measured_us) / 2 : measured_us;
+  }
+  auto positions = positions_in(state);
+  for (const Observation& seen : by_test(attempt)) {
+    if (!attempt.judged && !is_failure(seen.outcome)) continue;
+    const auto [position, is_new] = positions.try_emplace(seen.test, state.tests.size());
+    if (is_new) state.tests.push_back({seen.test});
+    update_test(state.tests[position->second], seen, is_new, launch, update);
+  }
+  apply_inventory(state, launch, attempt, update.unusual_cases || !attempt.judged);
+}
+
+}  // namespace paretest

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "history/suite_state.h"
+#include "ingest/observation.h"
+#include "planning/timing.h"
+
+namespace paretest {
+
+/// Tells `meter` how long an attempt took over work that `stored` has times for.
+void measure_pace(const LaunchState& stored, const LaunchAttempt& attempt, PaceMeter& meter);
+
+struct StateUpdate {
+  Microseconds run_started_us = 0;
+  double pace = 1;
+  bool unusual_cases = false;  ///< As in the ticket.
+  std::function<Digest(const std::string& test)> declared_inputs;
+};
+
+/// Brings a launch's state up to date with its last attempt of a run.
+///
+/// A test's recording is replaced only by one of a judged execution. So a test that was left out,
+/// skipped or interrupted is still compared with what it last ran, and stays affected.
+void update_state(LaunchState& state, const TicketLaunch& launch, const LaunchAttempt& attempt,
+                  const StateUpdate& update);
+
+}  // namespace paretest
