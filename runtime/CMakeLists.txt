@@ -42,7 +42,7 @@ _paretest_add_folder(ingest paretest_planning)
 
 _paretest_add_folder(report paretest_planning)
 
-_paretest_add_folder(cli paretest_problem_file paretest_report pugixml::pugixml)
+_paretest_add_folder(cli paretest_ingest paretest_problem_file paretest_report pugixml::pugixml)
 
 add_executable(paretest cli/main.cpp)
 target_link_libraries(paretest PRIVATE paretest_cli CLI11::CLI11)

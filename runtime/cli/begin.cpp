@@ -46,14 +46,16 @@ class Beginning {
       : folder_(folder), build_(build), invocation_(invocation), workspace_(build) {}
 
   void prepare(const Settings& settings) {
-    std::future<Revision> revision = std::async(std::launch::async, read_revision, std::cref(build_));
+    std::future<Revision> revision =
+        std::async(std::launch::async, read_revision, std::cref(build_));
     fs::create_directories(scratch());
     std::vector<Launch> launches = list();
     const bool limited =
         settings.request.budget.kind != BudgetKind::all || settings.request.shard.count > 1;
     if (limited && !invocation_.overrides_budget.empty()) {
-      ticket_.plan_summary.push_back(fmt::format(
-          "{} chooses the tests itself, so no budget or shard applied", invocation_.overrides_budget));
+      ticket_.plan_summary.push_back(
+          fmt::format("{} chooses the tests itself, so no budget or shard applied",
+                      invocation_.overrides_budget));
     } else if (limited) {
       plan(std::move(launches), settings);
     }
@@ -75,8 +77,9 @@ class Beginning {
       const Launch& launch = launches[index];
       const Identity& identity = identities_[index];
       ticket_.launches.push_back(
-          {launch.name, identity, launch.timeout_us > 0 ? launch.timeout_us : invocation_.timeout_us,
-           launch.own_verdict, launch.wanted});
+          {launch.name, identity,
+           launch.timeout_us > 0 ? launch.timeout_us : invocation_.timeout_us, launch.own_verdict,
+           launch.wanted});
       if (identity.needs_tagging && launch.wanted) script_.tag(launch, identity.tag);
     }
     return launches;
@@ -88,7 +91,8 @@ class Beginning {
                                    workspace_, scratch(), request.shard.count > 1);
     const Requirements requirements = find_requirements(suite, workspace_);
     const Plan plan = make_plan(suite, requirements, request);
-    ticket_.plan_summary = plan_summary(suite, plan, request, untested_functions(suite, workspace_));
+    ticket_.plan_summary =
+        plan_summary(suite, plan, request, untested_functions(suite, workspace_));
     ticket_.run.tests_total = suite.tests.size();
     if (!settings.observe) return obey(suite, plan, request);
 
@@ -181,6 +185,8 @@ ExitCode run_begin() {
 
 }  // namespace
 
-Command begin_command() { return {.name = "begin", .run = run_begin}; }
+Command begin_command() {
+  return {.name = "begin", .run = run_begin};
+}
 
 }  // namespace paretest

@@ -42,9 +42,11 @@ Verdicts take_verdicts(const RunFolder& folder, const Ticket& ticket) {
 
 std::string headline(const Run& run) {
   const std::string took = duration_text(now_us() - run.started_us);
-  if (run.budget.empty()) return fmt::format("recorded {} in {}", counted(run.tests_run, "test"), took);
+  if (run.budget.empty())
+    return fmt::format("recorded {} in {}", counted(run.tests_run, "test"), took);
   return fmt::format("ran {} of {} in {} (budget {}); all of them take about {}", run.tests_run,
-                     counted(run.tests_total, "test"), took, run.budget, duration_text(run.full_us));
+                     counted(run.tests_total, "test"), took, run.budget,
+                     duration_text(run.full_us));
 }
 
 void report_observation(const Ticket& ticket, const Ingested& ingested) {
@@ -64,7 +66,8 @@ void report_observation(const Ticket& ticket, const Ingested& ingested) {
     say(fmt::format("observing: it would have missed none of {}", failures));
   } else {
     say(fmt::format("observing: it would have missed {} of {}{}: {}", missed.size(), failures,
-                    missed.size() == ingested.failed.size() ? ", and passed" : "", some_of(missed)));
+                    missed.size() == ingested.failed.size() ? ", and passed" : "",
+                    some_of(missed)));
   }
 }
 
@@ -78,7 +81,8 @@ void summarise(const Ticket& ticket, const Ingested& ingested, const Build& buil
   }
   for (const std::string& line : ingested.fault_news) say(line);
   if (ingested.uncounted_cases > 0 && build.why_uninstrumented.empty()) {
-    say(fmt::format("no coverage was recorded for {}, which will always count as affected; "
+    say(
+        fmt::format("no coverage was recorded for {}, which will always count as affected; "
                     "`paretest doctor` says why",
                     counted(ingested.uncounted_cases, "test")));
   }
@@ -107,6 +111,8 @@ ExitCode run_finish() {
 
 }  // namespace
 
-Command finish_command() { return {.name = "finish", .run = run_finish}; }
+Command finish_command() {
+  return {.name = "finish", .run = run_finish};
+}
 
 }  // namespace paretest

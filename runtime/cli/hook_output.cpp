@@ -6,7 +6,9 @@
 
 namespace paretest {
 
-void say(std::string_view line) { fmt::print("paretest: {}\n", line); }
+void say(std::string_view line) {
+  fmt::print("paretest: {}\n", line);
+}
 
 void warn(const std::exception& trouble, std::string_view consequence) {
   const auto* known = dynamic_cast<const UserError*>(&trouble);

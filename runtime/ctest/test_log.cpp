@@ -49,6 +49,8 @@ bool read_entry(std::string_view entry, Attempt& attempt) {
   attempt.wall_us = seconds > 0 && seconds < 1e9 ? static_cast<Microseconds>(seconds * 1e6) : 0;
   const std::string_view verdict = after(trailer, "-\n");
   attempt.verdict = verdict.starts_with("Test Pass") ? Verdict::passed : Verdict::failed;
+  if (after(entry, "\nCommand: ").starts_with("\"\"\n")) attempt.verdict = Verdict::not_run;
+  if (attempt.verdict == Verdict::passed) return true;
   const std::string_view output = after(after(entry.substr(0, end), "\nOutput:\n"), "\n");
   attempt.output = output.substr(output.size() - std::min(output.size(), kept_output));
   attempt.output += after(verdict, " Reason:\n").substr(0, kept_output);
@@ -71,6 +73,17 @@ std::vector<Attempt> parse_test_log(std::string_view log) {
     log.remove_prefix(end);
   }
   return attempts;
+}
+
+std::vector<Attempt> abandoned_attempts(const fs::path& test_folder, fs::file_time_type since) {
+  std::error_code absent;
+  for (const auto& file : fs::directory_iterator(test_folder / "Testing/Temporary", absent)) {
+    if (glob_matches("LastTest*.log.tmp*", file.path().filename().native()) &&
+        file.last_write_time() >= since) {
+      return parse_test_log(read_file(file));
+    }
+  }
+  return {};
 }
 
 ParentLogs::ParentLogs(fs::file_time_type since) : since_(since) {

@@ -18,12 +18,16 @@ struct Attempt {
   std::size_t number = 0;  ///< ctest's for this run. Tells apart tests of the same name.
   Verdict verdict = Verdict::passed;
   Microseconds wall_us = 0;
-  std::string output;  ///< The end of it, and ctest's own reason for the verdict.
+  bool exactly_timed = false;  ///< The log itself has times only to 10 ms.
+  std::string output;          ///< Unless it passed: the end of it, and ctest's reason.
 };
 
-/// Reads the whole entries of a LastTest.log. Times are to 10 ms, and what was skipped or could not
-/// run reads as passed, since the log does not say.
+/// Reads the whole entries of a LastTest.log. The log does not say that a test was skipped.
 [[nodiscard]] std::vector<Attempt> parse_test_log(std::string_view log);
+
+/// What the log that a killed ctest left in `test_folder` says, if it is no older than `since`.
+[[nodiscard]] std::vector<Attempt> abandoned_attempts(const fs::path& test_folder,
+                                                      fs::file_time_type since);
 
 /// The logs that the parent process, a ctest, has written in this run.
 class ParentLogs {

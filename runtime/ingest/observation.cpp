@@ -41,7 +41,8 @@ Outcome outcome_of(CaseEnd end, Outcome launch) {
 }
 
 std::string executable_of(const Trace& trace, const TicketLaunch& launch, const Build& build) {
-  if (!launch.identity.executable.empty() || trace.modules.empty()) return launch.identity.executable;
+  if (!launch.identity.executable.empty() || trace.modules.empty())
+    return launch.identity.executable;
   const Target* target = build.target_at(trace.modules[0].path);
   return target != nullptr ? target->name : trace.modules[0].path.filename().string();
 }
@@ -93,7 +94,8 @@ void add_stand_ins(LaunchAttempt& result, const TicketLaunch& launch,
   const bool went_well = outcome == Outcome::passed || outcome == Outcome::skipped;
   if (result.inventory && !result.inventory->empty()) {
     if (went_well) return;
-    for (const std::string& name : *result.inventory) result.observations.push_back({name, outcome});
+    for (const std::string& name : *result.inventory)
+      result.observations.push_back({name, outcome});
   } else if (!went_well && !known_tests.empty() && known_tests[0] != launch.name) {
     for (const std::string& name : known_tests) result.observations.push_back({name, outcome});
   } else {
@@ -135,7 +137,8 @@ std::vector<LaunchEvidence> gather_evidence(const Ticket& ticket, std::span<cons
     if (auto named = by_name.find(launch.name); named != by_name.end() && !named->second.empty()) {
       evidence.attempts = std::move(named->second.extract(named->second.begin()).mapped());
     }
-    if (auto tagged = by_tag.find(launch.identity.tag); tagged != by_tag.end() && tagged->first != 0) {
+    if (auto tagged = by_tag.find(launch.identity.tag);
+        tagged != by_tag.end() && tagged->first != 0) {
       evidence.traces = std::move(tagged->second);
     }
     if (!evidence.attempts.empty() || !evidence.traces.empty()) {
@@ -167,7 +170,8 @@ std::vector<LaunchAttempt> observe(const LaunchEvidence& evidence,
       attempt = nullptr;
     }
     if (attempt == nullptr && launch.own_verdict) continue;
-    const Outcome outcome = attempt != nullptr ? outcome_of(*attempt, launch) : Outcome::interrupted;
+    const Outcome outcome =
+        attempt != nullptr ? outcome_of(*attempt, launch) : Outcome::interrupted;
     LaunchAttempt& result = results.emplace_back(
         LaunchAttempt{.judged = attempt != nullptr, .wall_us = attempt ? attempt->wall_us : 0});
 

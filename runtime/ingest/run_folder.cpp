@@ -46,9 +46,13 @@ RunFolder RunFolder::current() {
   return RunFolder(path);
 }
 
-fs::path RunFolder::build_root() const { return path_.parent_path().parent_path().parent_path(); }
+fs::path RunFolder::build_root() const {
+  return path_.parent_path().parent_path().parent_path();
+}
 
-Microseconds RunFolder::started_us() const { return std::atoll(path_.filename().c_str()); }
+Microseconds RunFolder::started_us() const {
+  return std::atoll(path_.filename().c_str());
+}
 
 std::vector<RunFolder> RunFolder::others() const {
   std::vector<RunFolder> folders;

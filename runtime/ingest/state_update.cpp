@@ -54,7 +54,8 @@ void update_times(TestState& test, const Observation& seen, bool is_new, double 
     stored = comparable ? (stored + measured) / 2 : measured;
   };
   // A failure can cut a test short, and it will take its usual time once it is mended.
-  if (seen.outcome != Outcome::passed && !is_new && seen.wall_us < test.cpu_us + test.wait_us) return;
+  if (seen.outcome != Outcome::passed && !is_new && seen.wall_us < test.cpu_us + test.wait_us)
+    return;
   const Microseconds cpu_us = std::min(seen.cpu_us, seen.wall_us);
   smooth(test.cpu_us, unpaced(cpu_us, pace));
   smooth(test.wait_us, seen.wall_us - cpu_us);

@@ -27,15 +27,17 @@ auto fields(Is<Run> auto& value) {
                   value.coverage_kept, value.full_us, value.begin_us, value.listing_us);
 }
 auto fields(Is<Ticket> auto& value) {
-  return std::tie(value.build_type, value.history, value.test_folder, value.run,
-                  value.quiet, value.renumbered, value.unusual_cases, value.launches,
-                  value.declared_inputs, value.observed_budget, value.left_out, value.plan_summary);
+  return std::tie(value.build_type, value.history, value.test_folder, value.run, value.quiet,
+                  value.renumbered, value.unusual_cases, value.launches, value.declared_inputs,
+                  value.observed_budget, value.left_out, value.plan_summary);
 }
 auto fields(Is<Attempt> auto& value) {
   return std::tie(value.name, value.number, value.verdict, value.wall_us, value.exactly_timed,
                   value.output);
 }
-auto fields(Is<Verdicts> auto& value) { return std::tie(value.attempts, value.ended_us); }
+auto fields(Is<Verdicts> auto& value) {
+  return std::tie(value.attempts, value.ended_us);
+}
 
 template <typename Value>
 void put(ByteWriter& writer, const Value& value) {

@@ -24,12 +24,12 @@ struct Ticket {
   std::string test_folder;
   Run run;  ///< As far as it is known before the tests.
   bool quiet = false;
-  bool renumbered = false;    ///< The plan changed the numbers of tests.
+  bool renumbered = false;     ///< The plan changed the numbers of tests.
   bool unusual_cases = false;  ///< The environment chose the cases, so inventories are partial.
   std::vector<TicketLaunch> launches;  ///< All that ctest lists, in its order.
   std::vector<Digest> declared_inputs;
 
-  std::string observed_budget;  ///< The budget that is only being observed, if any.
+  std::string observed_budget;   ///< The budget that is only being observed, if any.
   std::vector<Digest> left_out;  ///< The place_of() each test that it would leave out.
   std::vector<std::string> plan_summary;
 };

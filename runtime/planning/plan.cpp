@@ -48,7 +48,7 @@ class Planner {
 
   Plan make() {
     const Cost limit = find_limit();
-    Spender spender(tariff_, request_.shard.count, limit);
+    Spender spender(tariff_, request_.shard.count, limit, request_.search);
     spend(spender, limit);
     spender.allocation().rebalance();
     assess(spender, limit);

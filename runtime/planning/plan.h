@@ -6,6 +6,7 @@
 
 #include "planning/requirements.h"
 #include "planning/settings.h"
+#include "selection/select.h"
 
 namespace paretest {
 
@@ -34,6 +35,7 @@ struct PlanRequest {
   int cores = 1;
   int repeats = 1;
   bool needs_a_test = false;
+  SearchOptions search;  ///< Its effort is scaled down to suit a hook that runs every time.
 };
 
 /// What one ctest command is to run.

@@ -18,12 +18,17 @@ namespace {
 using PieceIndex = std::uint32_t;
 using LineKey = std::uint64_t;  // The file above the line number.
 
-constexpr std::uint32_t not_product = ~0U;
+constexpr std::uint32_t out_of_scope = ~0U;
 
 class Pieces {
  public:
-  Pieces(const FunctionCatalog& catalog, const Build& build, std::vector<std::string>& files)
-      : catalog_(catalog), build_(build), files_(files), functions_(catalog.size()) {}
+  Pieces(const FunctionCatalog& catalog, const Build& build, Scope scope,
+         std::vector<std::string>& files)
+      : catalog_(catalog),
+        build_(build),
+        scope_(scope),
+        files_(files),
+        functions_(catalog.size()) {}
 
   /// Appends the pieces of `footprint` that lie in product code to `found`.
   void find(const Footprint& footprint, const Program& program, std::vector<PieceIndex>& found) {
@@ -57,7 +62,7 @@ class Pieces {
         if (line.file >= numbers.size()) numbers.resize(line.file + 1);
         std::optional<std::uint32_t>& file = numbers[line.file];
         if (!file) file = number_of(program.files()[line.file]);
-        if (*file == not_product || line.line == 0) continue;
+        if (*file == out_of_scope || line.line == 0) continue;
         function.block_lines.resize(block_count);
         function.block_lines[block].push_back(LineKey{*file} << 32 | line.line);
       }
@@ -66,8 +71,9 @@ class Pieces {
   }
 
   std::uint32_t number_of(const std::string& file) {
-    const auto [entry, added] = numbers_.try_emplace(file, not_product);
-    if (added && build_.is_product_source(file)) {
+    const auto [entry, added] = numbers_.try_emplace(file, out_of_scope);
+    if (added &&
+        (scope_ == Scope::product ? build_.is_product_source(file) : !file.starts_with('/'))) {
       entry->second = files_.size();
       files_.push_back(file);
     }
@@ -89,6 +95,7 @@ class Pieces {
 
   const FunctionCatalog& catalog_;
   const Build& build_;
+  Scope scope_;
   std::vector<std::string>& files_;
   std::vector<std::optional<KnownFunction>> functions_;
   std::unordered_map<const Program*, std::vector<std::optional<std::uint32_t>>> file_numbers_;
@@ -153,9 +160,9 @@ std::string Requirements::label(const SourceLine& line) const {
   return fmt::format("{}:{}", shown_path(files[line.file]), line.line);
 }
 
-Requirements find_requirements(const Suite& suite, Workspace& workspace) {
+Requirements find_requirements(const Suite& suite, Workspace& workspace, Scope scope) {
   Requirements requirements;
-  Pieces pieces(suite.state->catalog, workspace.build(), requirements.files);
+  Pieces pieces(suite.state->catalog, workspace.build(), scope, requirements.files);
   for (const Test& test : suite.tests) {
     std::vector<PieceIndex>& found = requirements.covers.emplace_back();
     if (test.state == nullptr || !test.state->recording.program) continue;

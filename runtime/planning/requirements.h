@@ -19,8 +19,14 @@ struct Requirements {
   [[nodiscard]] std::string label(const SourceLine& line) const;
 };
 
+enum class Scope {
+  product,      ///< The project's own code, without its tests.
+  all_sources,  ///< Whatever is in the source tree or the build tree.
+};
+
 /// A test covers what it ran itself, its suite's set-up and the statics that it reaches.
-[[nodiscard]] Requirements find_requirements(const Suite& suite, Workspace& workspace);
+[[nodiscard]] Requirements find_requirements(const Suite& suite, Workspace& workspace,
+                                             Scope scope = Scope::product);
 
 /// Whether a part of a recording counts as the test's coverage.
 [[nodiscard]] constexpr bool is_coverage(Role role) {

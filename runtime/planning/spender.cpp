@@ -45,9 +45,11 @@ std::size_t Reached::fault_count() const {
   return std::count(faults.begin(), faults.end(), 1);
 }
 
-Spender::Spender(const Tariff& tariff, std::size_t shard_count, Cost limit)
+Spender::Spender(const Tariff& tariff, std::size_t shard_count, Cost limit,
+                 const SearchOptions& search)
     : tariff_(tariff),
       limit_(limit),
+      search_(search),
       allocation_(tariff, shard_count),
       reasons_(tariff.tests.size(), Reason::needed) {}
 
@@ -107,7 +109,8 @@ Spender::Round Spender::take_round(Problem remainder, std::span<const TestIndex>
   for (std::size_t index = 0; index < tests.size(); ++index) {
     remainder.tests[index].cost = allocation_.least_work(tests[index]);
   }
-  const SearchOptions options{.effort = number == 0 ? first_effort : later_effort};
+  SearchOptions options = search_;
+  options.effort *= number == 0 ? first_effort : later_effort;
   const Selection best = select_subset(remainder, room_for(tests), options);
   Round round{.gap = best.gap, .bound = best.bound};
   for (const TestIndex index : fail_early_order(remainder, best.subset.tests)) {

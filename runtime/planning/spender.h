@@ -14,7 +14,7 @@ namespace paretest {
 class Spender {
  public:
   /// `limit` is each shard's. Every problem given later has the suite's tests, with their costs.
-  Spender(const Tariff& tariff, std::size_t shard_count, Cost limit);
+  Spender(const Tariff& tariff, std::size_t shard_count, Cost limit, const SearchOptions& search);
 
   /// Takes them whatever they cost.
   void force(std::span<const TestIndex> tests, Reason reason);
@@ -56,6 +56,7 @@ class Spender {
 
   const Tariff& tariff_;
   Cost limit_;
+  SearchOptions search_;
   Allocation allocation_;
   std::vector<Reason> reasons_;
 };

@@ -90,14 +90,16 @@ void adopt_inventory(const SuiteLaunch& launch, const std::vector<std::string>& 
 }
 
 void update_cases(Suite& suite, std::vector<std::vector<Test>>& tests, const fs::path& ctest,
-                  Workspace& workspace, const fs::path& scratch) {
+                  Workspace& workspace, const fs::path& scratch, bool list_new_programs) {
   std::vector<LaunchIndex> asked;
   std::vector<const Launch*> launches;
   for (LaunchIndex index = 0; index < suite.launches.size(); ++index) {
     SuiteLaunch& launch = suite.launches[index];
     if (launch.identity.executable.empty()) {
       launch.cases_known = false;
-    } else if (may_have_new_cases(suite, launch, tests[index], workspace)) {
+    } else if (may_have_new_cases(suite, launch, tests[index], workspace) ||
+               (list_new_programs && launch.ctest.wanted && tests[index].empty() &&
+                launch.identity.only_test.empty())) {
       asked.push_back(index);
       launches.push_back(&launch.ctest);
     }
@@ -200,15 +202,16 @@ Change change_since(const TestState& state, const Identity& identity, Digest dec
   return change;
 }
 
-Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities, const fs::path& ctest, Workspace& workspace,
-                 const fs::path& scratch) {
+Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities,
+                 const fs::path& ctest, Workspace& workspace, const fs::path& scratch,
+                 bool list_new_programs) {
   Suite suite{.state = std::make_unique<SuiteState>()};
   for (std::size_t index = 0; index < launches.size(); ++index) {
     suite.launches.push_back({std::move(launches[index]), std::move(identities[index])});
   }
   const RevealedFaults revealed = read_stored(suite, workspace.build());
   std::vector<std::vector<Test>> tests = known_tests(suite, workspace);
-  update_cases(suite, tests, ctest, workspace, scratch);
+  update_cases(suite, tests, ctest, workspace, scratch, list_new_programs);
   for (LaunchIndex index = 0; index < suite.launches.size(); ++index) {
     if (!suite.launches[index].ctest.wanted) continue;
     add_tests(suite, index, std::move(tests[index]), workspace.build(), revealed);
@@ -219,15 +222,15 @@ Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities,
   return suite;
 }
 
-Suite load_build_suite(Workspace& workspace, bool may_be_new) {
+Suite load_build_suite(Workspace& workspace, NewBuild new_build) {
   const Build& build = workspace.build();
   const ScratchFolder scratch;
   const Invocation plain{.ctest = build.ctest, .test_folder = build.build_root};
   std::vector<Launch> launches = list_launches(plain, build.build_type, scratch.path());
   std::vector<Identity> identities = identify(launches, workspace);
-  Suite suite = load_suite(std::move(launches), std::move(identities), build.ctest,
-                           workspace, scratch.path());
-  if (suite.runs.empty() && !may_be_new) {
+  Suite suite = load_suite(std::move(launches), std::move(identities), build.ctest, workspace,
+                           scratch.path(), new_build == NewBuild::list_programs);
+  if (suite.runs.empty() && new_build == NewBuild::refuse) {
     throw UserError{ExitCode::no_history,
                     fmt::format("no recorded runs of \"{}\" in {}", build.configuration,
                                 build.history.string()),

@@ -64,13 +64,17 @@ struct Suite {
 };
 
 /// Reads what the history holds on `launches`, and finds what has changed since. Programs that may
-/// have new cases are asked for them, in `scratch`. Without a history, every test is new.
-[[nodiscard]] Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities, const fs::path& ctest,
-                               Workspace& workspace, const fs::path& scratch);
+/// have new cases are asked for them, in `scratch`. A program that has never run counts as one new
+/// test, unless `list_new_programs`: it might not stop once it has listed them.
+[[nodiscard]] Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities,
+                               const fs::path& ctest, Workspace& workspace, const fs::path& scratch,
+                               bool list_new_programs);
 
-/// The suite of a plain `ctest` in the build folder, for commands. Throws UserError if nothing has
-/// been recorded, unless `may_be_new`.
-[[nodiscard]] Suite load_build_suite(Workspace& workspace, bool may_be_new = false);
+/// What to do about a build of which nothing has been recorded.
+enum class NewBuild { refuse, accept, list_programs };
+
+/// The suite of a plain `ctest` in the build folder, for commands. Throws UserError to refuse.
+[[nodiscard]] Suite load_build_suite(Workspace& workspace, NewBuild new_build = NewBuild::refuse);
 
 /// What has happened to one test since `state` was stored.
 [[nodiscard]] Change change_since(const TestState& state, const Identity& identity,

@@ -24,9 +24,9 @@ std::string urgency_text(const Test& test) {
 std::string kept_text(const Plan& plan) {
   std::vector<std::string> kept;
   if (plan.full_coverage > 0) {
-    kept.push_back(share_text(static_cast<double>(plan.coverage),
-                              static_cast<double>(plan.full_coverage)) +
-                   " of the suite's line coverage");
+    kept.push_back(
+        share_text(static_cast<double>(plan.coverage), static_cast<double>(plan.full_coverage)) +
+        " of the suite's line coverage");
   }
   if (plan.full_faults > 0) {
     kept.push_back(fmt::format("{} of {}", plan.faults, counted(plan.full_faults, "past fault")));
@@ -35,7 +35,8 @@ std::string kept_text(const Plan& plan) {
   std::string text = fmt::format("kept {}", fmt::join(kept, " and "));
   if (plan.gap == 0.0) return text + " (optimal)";
   if (!plan.gap) return text;
-  return text + fmt::format(" (within {:g}% of the best possible)", std::ceil(*plan.gap * 1e3) / 10);
+  return text +
+         fmt::format(" (within {:g}% of the best possible)", std::ceil(*plan.gap * 1e3) / 10);
 }
 
 std::string left_out_text(const Plan& plan) {
@@ -57,7 +58,9 @@ std::string left_out_text(const Plan& plan) {
 
 }  // namespace
 
-std::string_view name_of(Reason reason) { return reason_names.at(static_cast<std::size_t>(reason)); }
+std::string_view name_of(Reason reason) {
+  return reason_names.at(static_cast<std::size_t>(reason));
+}
 
 std::string reason_text(const Test& test, Reason reason) {
   switch (reason) {
@@ -100,9 +103,11 @@ std::vector<std::string> plan_summary(const Suite& suite, const Plan& plan,
                                       std::span<const std::string> untested) {
   std::vector<std::string> lines;
   if (request.shard.count > 1) {
-    const auto elsewhere = std::count(plan.reasons.begin(), plan.reasons.end(), Reason::other_shard);
-    lines.push_back(fmt::format("this is shard {} of {}; the others run {}", request.shard.index + 1,
-                                request.shard.count, counted(elsewhere, "test")));
+    const auto elsewhere =
+        std::count(plan.reasons.begin(), plan.reasons.end(), Reason::other_shard);
+    lines.push_back(fmt::format("this is shard {} of {}; the others run {}",
+                                request.shard.index + 1, request.shard.count,
+                                counted(elsewhere, "test")));
   }
   if (request.budget.kind == BudgetKind::all || suite.tests.empty()) return lines;
   if (suite.runs.empty()) {
