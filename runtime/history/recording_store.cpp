@@ -3,7 +3,8 @@
 //   recording:  the program version's id (0 for none), then each part's role and footprint id
 //   footprint:  a count of block words, each as the step from the previous function id, the word
 //               and the bits; a count of inputs, each as kind, path and digest; why it is unknown
-//   program:    its digest; a count of modules, and their paths
+//   program:    its digest; a count of modules, and their paths; a count of product functions, each
+//               as the step from the previous one
 
 #include "history/recording_store.h"
 
@@ -58,6 +59,11 @@ void encode(ByteWriter& writer, const ProgramVersion& program) {
   writer.word(program.digest);
   writer.number(program.modules.size());
   for (const std::string& module : program.modules) writer.text(module);
+  writer.number(program.product_functions.size());
+  std::uint32_t previous = 0;
+  for (const std::uint32_t function : program.product_functions) {
+    writer.number(function - std::exchange(previous, function));
+  }
 }
 
 ProgramVersion decode_program(ByteReader reader) {
@@ -65,6 +71,9 @@ ProgramVersion decode_program(ByteReader reader) {
   program.digest = reader.word();
   program.modules.resize(reader.count());
   for (std::string& module : program.modules) module = reader.text();
+  program.product_functions.resize(reader.count());
+  std::uint32_t previous = 0;
+  for (std::uint32_t& function : program.product_functions) function = previous += reader.number();
   return program;
 }
 
