@@ -115,6 +115,8 @@ class Ingest {
                        attempt.observations.size() == 1 && attempt.overhead_us;
     const TestId test = names_.intern(seen.test);
     Result result{test, seen.outcome, change ? novelty_of(change->reach) : Novelty::first};
+    if (seen.shares_blame && result.novelty == Novelty::unchanged)
+      result.novelty = Novelty::unknown;
     result.wall_us = alone ? attempt.wall_us : seen.wall_us;
     result.cpu_us = seen.cpu_us;
     result.instructions = seen.recorded.instructions;

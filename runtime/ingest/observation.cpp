@@ -115,7 +115,11 @@ void apply_verdict(LaunchAttempt& result, const Attempt& attempt, const TicketLa
       std::any_of(result.observations.begin(), result.observations.end(),
                   [](const Observation& seen) { return is_failure(seen.outcome); });
   for (Observation& seen : result.observations) {
-    if (launch.own_verdict || (is_failure(outcome) && !explained)) seen.outcome = outcome;
+    if (launch.own_verdict || (is_failure(outcome) && !explained)) {
+      seen.outcome = outcome;
+      seen.shares_blame = is_failure(outcome) && result.observations.size() > 1;
+    }
+    if (!seen.timed) seen.shares_blame = is_failure(outcome);
     if (seen.outcome != Outcome::passed && seen.message.empty()) seen.message = attempt.output;
   }
 }

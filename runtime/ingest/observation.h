@@ -20,7 +20,8 @@ struct Observation {
   Outcome outcome = Outcome::passed;
   std::string message;
   std::string location;
-  bool timed = false;  ///< It ran, so the times below mean something.
+  bool timed = false;         ///< It ran, so the times below mean something.
+  bool shares_blame = false;  ///< Its launch failed, and any of its tests may be the cause.
   Microseconds wall_us = 0;
   Microseconds cpu_us = 0;
   Microseconds suite_us = 0;

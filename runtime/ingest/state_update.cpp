@@ -73,6 +73,8 @@ void update_test(TestState& test, const Observation& seen, bool is_new, const Ti
     test.command = launch.identity.command;
     test.declared_inputs = update.declared_inputs(test.name);
   }
+  // Its recording says nothing of this failure, so a later pass on it is no sign of a flake.
+  if (seen.shares_blame) test.command = 0;
   test.outcome = seen.outcome;
 }
 
