@@ -29,6 +29,7 @@ _paretest_add_folder(project paretest_support)
 _paretest_add_folder(program paretest_support PkgConfig::elf PkgConfig::dw)
 
 _paretest_add_folder(spool paretest_support)
+target_include_directories(paretest_spool PUBLIC "${PROJECT_SOURCE_DIR}/plugin")
 
 _paretest_add_folder(recording paretest_program paretest_project paretest_spool)
 

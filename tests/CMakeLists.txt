@@ -14,6 +14,10 @@ foreach(folder IN LISTS folders)
   add_test(NAME unit/${folder} COMMAND ${folder}_test)
 endforeach()
 
+add_executable(spool_tool tools/spool_tool.cpp)
+target_compile_options(spool_tool PRIVATE -O0)
+target_link_libraries(spool_tool PRIVATE paretest_spool nlohmann_json::nlohmann_json)
+
 # One test per script of scenarios/. Each drives real cmake and ctest in a scratch folder.
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*/*.sh)
 foreach(scenario IN LISTS scenarios)

@@ -67,6 +67,8 @@ class ByteReader {
     rest_.remove_prefix(size);
     return taken;
   }
+  /// Takes all that is left.
+  std::string_view rest() { return take(rest_.size()); }
   [[nodiscard]] bool done() const { return rest_.empty(); }
 
  private:
