@@ -33,7 +33,7 @@ Verdicts take_verdicts(const RunFolder& folder, const Ticket& ticket) {
   for (Attempt& attempt : verdicts.attempts) {
     const auto time = times.find(attempt.name);
     // A namesake's time, or the mean of unequal repetitions, would disagree with the log's.
-    attempt.exactly_timed = attempt.verdict == Verdict::passed && time != times.end() &&
+    attempt.exactly_timed = attempt.verdict == AttemptEnd::passed && time != times.end() &&
                             std::abs(time->second - attempt.wall_us) <= 10'000;
     if (attempt.exactly_timed) attempt.wall_us = time->second;
   }

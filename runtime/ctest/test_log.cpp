@@ -48,9 +48,9 @@ bool read_entry(std::string_view entry, Attempt& attempt) {
   const double seconds = std::atof(std::string(trailer.substr(0, 16)).c_str());
   attempt.wall_us = seconds > 0 && seconds < 1e9 ? static_cast<Microseconds>(seconds * 1e6) : 0;
   const std::string_view verdict = after(trailer, "-\n");
-  attempt.verdict = verdict.starts_with("Test Pass") ? Verdict::passed : Verdict::failed;
-  if (after(entry, "\nCommand: ").starts_with("\"\"\n")) attempt.verdict = Verdict::not_run;
-  if (attempt.verdict == Verdict::passed) return true;
+  attempt.verdict = verdict.starts_with("Test Pass") ? AttemptEnd::passed : AttemptEnd::failed;
+  if (after(entry, "\nCommand: ").starts_with("\"\"\n")) attempt.verdict = AttemptEnd::not_run;
+  if (attempt.verdict == AttemptEnd::passed) return true;
   const std::string_view output = after(after(entry.substr(0, end), "\nOutput:\n"), "\n");
   attempt.output = output.substr(output.size() - std::min(output.size(), kept_output));
   attempt.output += after(verdict, " Reason:\n").substr(0, kept_output);
@@ -120,17 +120,17 @@ std::vector<Attempt> ParentLogs::attempts() const {
   if (descriptor_.empty()) return {};
   std::vector<Attempt> attempts = parse_test_log(read_file(descriptor_));
   // The lists tell of each test's last attempt, and nothing is repeated once it could not run.
-  const auto correct = [&](std::string_view kind, Verdict verdict) {
+  const auto correct = [&](std::string_view kind, AttemptEnd verdict) {
     std::set<std::pair<std::size_t, std::string>> listed;
     for (Attempt& entry : read_list(kind)) listed.emplace(entry.number, std::move(entry.name));
     for (auto last = attempts.rbegin(); last != attempts.rend() && !listed.empty(); ++last) {
-      if (listed.erase({last->number, last->name}) != 0 && last->verdict == Verdict::passed) {
+      if (listed.erase({last->number, last->name}) != 0 && last->verdict == AttemptEnd::passed) {
         last->verdict = verdict;
       }
     }
   };
-  correct("Failed", Verdict::not_run);
-  correct("Disabled", Verdict::skipped);
+  correct("Failed", AttemptEnd::not_run);
+  correct("Disabled", AttemptEnd::skipped);
   return attempts;
 }
 

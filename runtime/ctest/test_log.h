@@ -10,13 +10,13 @@
 
 namespace paretest {
 
-enum class Verdict : std::uint8_t { passed, failed, skipped, not_run };
+enum class AttemptEnd : std::uint8_t { passed, failed, skipped, not_run };
 
 /// One time that ctest ran a test, or tried to.
 struct Attempt {
   std::string name;
   std::size_t number = 0;  ///< ctest's for this run. Tells apart tests of the same name.
-  Verdict verdict = Verdict::passed;
+  AttemptEnd verdict = AttemptEnd::passed;
   Microseconds wall_us = 0;
   bool exactly_timed = false;  ///< The log itself has times only to 10 ms.
   std::string output;          ///< Unless it passed: the end of it, and ctest's reason.

@@ -11,13 +11,13 @@ constexpr Microseconds log_resolution_us = 10'000;
 
 Outcome outcome_of(const Attempt& attempt, const TicketLaunch& launch) {
   switch (attempt.verdict) {
-    case Verdict::passed:
+    case AttemptEnd::passed:
       return Outcome::passed;
-    case Verdict::skipped:
+    case AttemptEnd::skipped:
       return Outcome::skipped;
-    case Verdict::not_run:
+    case AttemptEnd::not_run:
       return Outcome::not_run;
-    case Verdict::failed:
+    case AttemptEnd::failed:
       break;
   }
   const bool timed_out =
@@ -170,7 +170,7 @@ std::vector<LaunchAttempt> observe(const LaunchEvidence& evidence,
   for (std::size_t index = 0; index < attempt_count; ++index) {
     const Attempt* attempt = index < evidence.attempts.size() ? &evidence.attempts[index] : nullptr;
     // The signal that stopped ctest also stopped its tests, and it may have logged that.
-    if (attempt != nullptr && run_was_interrupted && attempt->verdict == Verdict::failed) {
+    if (attempt != nullptr && run_was_interrupted && attempt->verdict == AttemptEnd::failed) {
       attempt = nullptr;
     }
     if (attempt == nullptr && launch.own_verdict) continue;
