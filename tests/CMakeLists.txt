@@ -18,6 +18,16 @@ add_executable(spool_tool tools/spool_tool.cpp)
 target_compile_options(spool_tool PRIVATE -O0)
 target_link_libraries(spool_tool PRIVATE paretest_spool nlohmann_json::nlohmann_json)
 
+# fuzz/<folder>_fuzzer.cpp, built on request with clang and CXXFLAGS=-fsanitize=fuzzer-no-link.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*_fuzzer.cpp)
+foreach(source IN LISTS fuzzers)
+  get_filename_component(fuzzer "${source}" NAME_WE)
+  string(REGEX REPLACE "_fuzzer$" "" folder "${fuzzer}")
+  add_executable(${fuzzer} EXCLUDE_FROM_ALL "${source}")
+  target_include_directories(${fuzzer} PRIVATE unit)
+  target_link_libraries(${fuzzer} PRIVATE paretest_${folder} -fsanitize=fuzzer)
+endforeach()
+
 # One test per script of scenarios/. Each drives real cmake and ctest in a scratch folder.
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*/*.sh)
 foreach(scenario IN LISTS scenarios)

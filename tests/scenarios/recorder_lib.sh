@@ -37,6 +37,7 @@ cxx() {
 }
 
 # compile_plugin [FLAG...]: makes listener.o, recorder.o and counters.o.
+# shellcheck disable=SC2120
 compile_plugin() {
   cxx "${strict[@]}" "$@" -c "$plugin/listener.cpp" -o listener.o
   cxx "${strict[@]}" -O2 -c "$plugin/recorder.cpp" -o recorder.o
