@@ -39,6 +39,18 @@ std::size_t leading_number(std::string_view text) {
   return number;
 }
 
+/// Where the end time of the entry that `log` is in stands, past any like entries in its output.
+std::size_t entry_end(std::string_view log, const std::string& name) {
+  const std::string opening = fmt::format("\n\"{}\" start time: ", name);
+  const std::string closing = fmt::format("\n\"{}\" end time: ", name);
+  std::size_t end = log.find(closing);
+  for (std::size_t start = log.find(opening); end != none; end = log.find(closing, end + 1)) {
+    start = log.substr(0, end).find(opening, start + 1);
+    if (start == none) break;
+  }
+  return end;
+}
+
 /// Reads an entry from after its first line up to its end time.
 bool read_entry(std::string_view entry, Attempt& attempt) {
   constexpr std::string_view output_end = "<end of output>\nTest time =";
@@ -67,7 +79,7 @@ std::vector<Attempt> parse_test_log(std::string_view log) {
     Attempt attempt{.number = leading_number(log.substr(line))};
     log.remove_prefix(at + heading.size());
     attempt.name = log.substr(0, log.find('\n'));
-    const std::size_t end = log.find(fmt::format("\n\"{}\" end time: ", attempt.name));
+    const std::size_t end = entry_end(log, attempt.name);
     if (end == none) break;
     if (read_entry(log.substr(0, end), attempt)) attempts.push_back(std::move(attempt));
     log.remove_prefix(end);

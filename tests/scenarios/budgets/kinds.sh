@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Budgets in time, percent and instructions are kept, and mistakes stop the run.
+# shellcheck source=tests/scenarios/lib.sh
+source "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/scenarios/shop.sh
+source "$checkout/tests/scenarios/shop.sh"
+
+write_shop <<'END'
+gtest_discover_tests(unit)
+if(PIN)
+  paretest_pin(${PIN})
+endif()
+END
+configure
+build
+export NAP_MS=100
+
+run_failing paretest select -B build --budget 10%
+expect 'run ctest once'
+PARETEST_BUDGET=1ms run_ctest
+expect 'recorded 6 tests'
+expect 'the budget was not applied'
+
+chosen() {
+  run_json paretest select -B build --json "$@"
+  jq '.order | length' output
+}
+expect_equal "$(chosen --budget 42%)" 2
+expect_json '.coverage == 2 and .full_coverage == 6 and .optimal'
+expect_equal "$(chosen --budget 100%)" 6
+expect_equal "$(chosen --budget ' 1M 30S ')" 6
+run_json paretest select -B build --budget 1m --json
+one=$(jq '[.tests[].instructions] | max' output)
+expect_equal "$(chosen --budget "$((3 * one))instr")" 3
+own=$(jq .own_us output)
+expect_equal "$(chosen --budget "$((own / 1000 + 180))ms")" 1
+expect_equal "$(chosen --budget "$((own / 1000 + 180))ms" -j2)" 2
+
+for mistake in 30 ten 150% -5s 1s1m; do
+  PARETEST_BUDGET=$mistake run_ctest_failing
+  expect "error: the budget \"$mistake\""
+  expect_no Start
+done
+
+# The smallest budget that the message names does fit.
+PARETEST_BUDGET=1% run_ctest_failing
+expect 'no test fits a budget of 1%'
+PARETEST_BUDGET=$(sed -n 's/.*raise it to at least //p' output) run_ctest
+expect 'ran 1 of 6 tests'
+
+# Rotation reaches every test, though each takes most of the budget.
+cases_run >/dev/null
+NAP_MS=20 run_ctest
+NAP_MS=20 run_ctest
+cases_run >/dev/null
+for _ in {1..16}; do NAP_MS=20 PARETEST_BUDGET=28% run_ctest; done
+expect_equal "$(cases_run | fold -w1 | sort -u | xargs)" 'A B C D E F'
+
+configure -DPIN='Shop.[AB]' -DPARETEST_BUDGET=1%
+run paretest doctor -B build
+expect 'paretest_pin\(\) names "Shop.\[AB\]", which is no test'
+configure -DPIN='unit:*.C'
+build
+run_ctest
+expect_ran Shop.C
+expect 'the pinned tests alone overrun the budget'
+PARETEST_BUDGET=all run_ctest
+expect 'recorded 6 tests'

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# No failure is forgotten, whatever the cases of its program said.
+# shellcheck source=tests/scenarios/lib.sh
+source "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/scenarios/shop.sh
+source "$checkout/tests/scenarios/shop.sh"
+
+write_shop <<<'add_test(NAME all COMMAND unit)'
+configure
+build
+run_ctest
+cases_run >/dev/null
+
+# The process fails after every case has passed.
+EXIT=B run_ctest_failing
+cases_run >/dev/null
+PARETEST_BUDGET=affected run_ctest
+expect 'ran 6 of 6 tests'
+
+# A crash leaves later cases not run, so they stay affected.
+touch_price a c f
+CRASH=C run_ctest_failing
+cases_run >/dev/null
+PARETEST_BUDGET=affected run_ctest
+expect_equal "$(cases_run)" CF
+
+# A skip is no pass, and erases no coverage.
+touch_price d
+SKIP=D run_ctest
+cases_run >/dev/null
+PARETEST_BUDGET=affected run_ctest
+expect_equal "$(cases_run)" D
+
+# A program that is missing fails the run, and all of it runs next time.
+mv build/unit build/unit.away
+PARETEST_BUDGET=affected run_ctest_failing
+expect 'Not Run'
+mv build/unit.away build/unit
+PARETEST_BUDGET=affected run_ctest
+expect 'ran 6 of 6 tests'
+
+# A killed run's finished cases are recovered, and the case that it was in is no failure.
+touch_price a b c
+STOP=C run_failing setsid --wait ctest --test-dir build
+PARETEST_BUDGET=affected run_ctest
+expect 'recovered 3 tests'
+expect_equal "$(sql "SELECT outcome FROM failure JOIN run ON run.id = run_id
+                     WHERE kind = 'interrupted'")" interrupted
+expect_equal "$(ls build/paretest/runs)" ''
