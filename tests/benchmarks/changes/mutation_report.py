@@ -1,0 +1,122 @@
+"""Prints Markdown tables of the results that mutation.py wrote.
+
+Paretest's catches by share of time come from real ctest runs. The other policies are worked out
+from the tests' recorded times and the failing sets, and are favoured: random and cheapest-first pay
+nothing for starting a program, and a test that was left unrun after many crashes counts as failing.
+"""
+
+import argparse
+import json
+import math
+import random
+import statistics
+from pathlib import Path
+from typing import Any
+
+SHARES = [2, 5, 10]
+RANDOM_ORDERS = 100
+
+
+def rate(caught: float, total: int) -> str:
+    """A percentage with its 95% Wilson interval."""
+    z = 1.96
+    share = caught / total
+    centre = (share + z * z / (2 * total)) / (1 + z * z / total)
+    half = z * math.sqrt(share * (1 - share) / total + (z / (2 * total)) ** 2) / (1 + z * z / total)
+    return f"{100 * share:.1f} ({100 * (centre - half):.0f}-{100 * (centre + half):.0f})"
+
+
+def fitting(order: list[str], costs: dict[str, int], share: int) -> set[str]:
+    """Takes the tests in order, passing over those that do not fit."""
+    left = sum(costs.values()) * share / 100
+    chosen = set()
+    for name in order:
+        if costs[name] <= left:
+            left -= costs[name]
+            chosen.add(name)
+    return chosen
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |")
+
+
+def print_safety(baseline: Any, mutants: list[Any], killed: list[Any]) -> None:
+    tests, total_us = len(baseline["time_us"]), sum(baseline["time_us"].values())
+    shares = [100 * mutant["affected"] / tests for mutant in mutants]
+    time_shares = [100 * mutant["affected_us"] / total_us for mutant in mutants]
+    print(f"{tests} tests, of which {len(baseline['always_affected'])} are always affected")
+    print(f"{len(mutants)} mutants, {len(killed)} killed, "
+          f"{sum(len(mutant['failed']) for mutant in killed)} failures, "
+          f"{sum(bool(mutant['missed']) for mutant in killed)} mutants with a missed failure")
+    for label, values in (("tests", shares), ("time", time_shares)):
+        print(f"affected share of {label}: median {statistics.median(values):.1f}%, "
+              f"mean {statistics.mean(values):.1f}%")
+    for mutant in killed:
+        if mutant["missed"]:
+            print("MISS", mutant["edit"], mutant["missed"])
+
+
+def print_catches(baseline: Any, killed: list[Any]) -> None:
+    times_us = baseline["time_us"]
+    names = list(times_us)
+    ones = dict.fromkeys(names, 1)
+    failing = [set(mutant["failed"] + mutant["unrun"]) for mutant in killed]
+    generator = random.Random(1)
+    shuffled = [generator.sample(names, len(names)) for _ in range(RANDOM_ORDERS)]
+    cheapest = [sorted(names, key=times_us.__getitem__)]
+
+    def caught(selections: list[set[str]]) -> str:
+        counts = [sum(not chosen.isdisjoint(each) for each in failing) for chosen in selections]
+        return rate(statistics.mean(counts), len(killed))
+
+    def cells(orders: list[list[str]], costs: dict[str, int]) -> list[str]:
+        return [caught([fitting(order, costs, share) for order in orders]) for share in SHARES]
+
+    ranks = [mutant["first_failure"] for mutant in killed if mutant["first_failure"] is not None]
+    print()
+    print_row("Policy", *(f"{share}% of {unit}" for unit in ("time", "tests") for share in SHARES))
+    print_row(*["---"] * (1 + 2 * len(SHARES)))
+    print_row("Random", *cells(shuffled, times_us), *cells(shuffled, ones))
+    print_row("Cheapest first", *cells(cheapest, times_us), *cells(cheapest, ones))
+    print_row("Change-blind", *(caught([set(baseline["blind"][f"{share}%"])]) for share in SHARES),
+              *cells([baseline["blind_order"]], ones))
+    print_row("Paretest",
+              *(rate(sum(mutant["runs"][f"{share}%"]["failed"] for mutant in killed), len(killed))
+                for share in SHARES),
+              *(rate(sum(rank < len(names) * share // 100 for rank in ranks), len(killed))
+                for share in SHARES))
+    print()
+
+
+def print_times(baseline: Any, killed: list[Any]) -> None:
+    full = baseline["full"]
+    print(f"whole ctest command, all tests: {full['wall_s']:.2f} s wall, {full['cpu_s']:.2f} s CPU")
+    for share in SHARES:
+        runs = [mutant["runs"][f"{share}%"] for mutant in killed]
+        print(f"  median at {share}%: {statistics.median(run['wall_s'] for run in runs):.2f} s wall,"
+              f" {statistics.median(run['cpu_s'] for run in runs):.2f} s CPU")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path, nargs="+", help="work folders of mutation.py")
+    for work in parser.parse_args().work:
+        records = [json.loads(line) for line in (work / "mutants.jsonl").read_text().splitlines()]
+        baseline = records[0]
+        mutants = [record for record in records if record["kind"] == "mutant"]
+        killed = [mutant for mutant in mutants if mutant["failed"]]
+        crowd = [record["run"]["failed"] for record in records if record["kind"] == "crowd"]
+        print(f"\n## {work.name}\n")
+        if not killed:
+            print("no mutant has been killed yet")
+            continue
+        print_safety(baseline, mutants, killed)
+        print_catches(baseline, killed)
+        if crowd:
+            print(f"among nine harmless edits, at 5%: {rate(sum(crowd), len(crowd))} of {len(crowd)}")
+        print_times(baseline, killed)
+
+
+if __name__ == "__main__":
+    main()
