@@ -89,9 +89,13 @@ class Assembler::Process {
       mark_unknown(code.footprint, "it executed no instrumented code");
     }
     if (code.footprint.unknown.empty()) stretch.instructions = code.instructions;
-    inputs_.add_activity(activity, outputs_, code.footprint);
+    mark_unknown(code.footprint, activity.unknown);
+    inputs_.add_accesses(activity, outputs_, code.footprint);
     stretch.footprint = pool_.share(std::move(code.footprint));
-    statics_.add(number, index_.decode(activity.static_counts).footprint, *stretch.footprint);
+
+    Footprint guarded = index_.decode(activity.static_counts).footprint;
+    inputs_.add_accesses(activity.static_accesses, outputs_, guarded);
+    statics_.add(number, guarded, activity.unknown);
   }
 
   void read_stretches() {
@@ -152,7 +156,9 @@ class Assembler::Process {
         code = pool_.share(std::move(all));
       }
       add_part(parts, Role::startup, code);
-      inputs_.add_activity(*activity, outputs_, rest);
+      mark_unknown(rest, activity->unknown);
+      inputs_.add_accesses(*activity, outputs_, rest);
+      inputs_.add_accesses(activity->static_accesses, outputs_, rest);
     }
     if (!trace_.finished) mark_unknown(rest, "its program did not run to the end");
     if (!is_empty(rest)) add_part(parts, Role::startup, pool_.share(std::move(rest)));

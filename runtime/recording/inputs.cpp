@@ -53,8 +53,13 @@ Outputs::Outputs(const Trace& trace) {
 }
 
 void Outputs::add(const Activity& activity) {
-  for (const std::string& path : activity.writes) add(tidy(path));
-  for (const std::vector<std::string>& command : activity.commands) {
+  add(static_cast<const Accesses&>(activity));
+  add(activity.static_accesses);
+}
+
+void Outputs::add(const Accesses& accesses) {
+  for (const std::string& path : accesses.writes) add(tidy(path));
+  for (const std::vector<std::string>& command : accesses.commands) {
     for (const std::string& path : simple_form(command).value_or(SimpleCommand{}).outputs) {
       add(tidy(fs::path(command[0]) / path));
     }
@@ -76,9 +81,13 @@ bool Outputs::includes(std::string_view path) const {
 std::vector<std::string> Outputs::touched_by(const Activity& activity) const {
   std::vector<std::string> touched;
   if (paths_.empty()) return touched;
-  for (const auto* paths : {&activity.writes, &activity.reads}) {
-    for (const std::string& path : *paths) {
-      if (std::string file = tidy(path); paths_.contains(file)) touched.push_back(std::move(file));
+  for (const Accesses* each :
+       {static_cast<const Accesses*>(&activity), &activity.static_accesses}) {
+    for (const auto* paths : {&each->writes, &each->reads, &each->listed, &each->probed}) {
+      for (const std::string& path : *paths) {
+        std::string file = tidy(path);
+        if (paths_.contains(file)) touched.push_back(std::move(file));
+      }
     }
   }
   return touched;
@@ -128,13 +137,13 @@ void InputFinder::add_path(const std::string& path, Use use, const Outputs& outp
                               ", which something else altered during the run");
 }
 
-void InputFinder::add_activity(const Activity& activity, const Outputs& outputs,
+void InputFinder::add_accesses(const Accesses& accesses, const Outputs& outputs,
                                Footprint& footprint) {
-  mark_unknown(footprint, activity.unknown);
-  for (const std::string& path : activity.reads) {
-    add_path(path, facts_of(path).exists ? Use::listed : Use::missed, outputs, footprint);
-  }
-  for (const auto& command : activity.commands) add_command(command, outputs, footprint);
+  for (const std::string& path : accesses.reads) add_path(path, Use::opened, outputs, footprint);
+  for (const std::string& path : accesses.listed) add_path(path, Use::listed, outputs, footprint);
+  for (const std::string& path : accesses.probed) add_path(path, Use::probed, outputs, footprint);
+  for (const std::string& path : accesses.missing) add_path(path, Use::missed, outputs, footprint);
+  for (const auto& command : accesses.commands) add_command(command, outputs, footprint);
 }
 
 void InputFinder::add_command(const std::vector<std::string>& command, const Outputs& outputs,

@@ -25,6 +25,7 @@ class Outputs {
 
  private:
   void add(const Activity& activity);
+  void add(const Accesses& accesses);
   void add(const std::string& path);
 
   std::unordered_set<std::string> paths_;
@@ -37,8 +38,8 @@ class InputFinder {
  public:
   InputFinder(Workspace& workspace, Microseconds run_started_us);
 
-  /// Adds the files that `activity` read and the programs that it started.
-  void add_activity(const Activity& activity, const Outputs& outputs, Footprint& footprint);
+  /// Adds the files that were looked at and the programs that were started.
+  void add_accesses(const Accesses& accesses, const Outputs& outputs, Footprint& footprint);
 
   /// Adds all about a process's loaded files that the fingerprints of its functions leave out.
   void add_modules(const std::vector<LoadedModule>& modules, Footprint& footprint);

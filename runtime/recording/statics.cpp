@@ -40,7 +40,7 @@ std::size_t Statics::add_piece(std::size_t stretch, Footprint footprint) {
   return pieces_.size() - 1;
 }
 
-void Statics::add(std::size_t stretch, const Footprint& work, const Footprint& surroundings) {
+void Statics::add(std::size_t stretch, const Footprint& work, const std::string& unknown) {
   if (is_empty(work)) return;
   whole_work_of_stretch_[stretch] = add_piece(stretch, work);
 
@@ -75,8 +75,9 @@ void Statics::add(std::size_t stretch, const Footprint& work, const Footprint& s
     });
     if (owns_all || std::any_of(tree.begin(), tree.end(),
                                 [&](auto each) { return may_use_inputs(program, each); })) {
-      piece.inputs = surroundings.inputs;
-      mark_unknown(piece, surroundings.unknown);
+      mark_unknown(piece, unknown);
+    } else {
+      piece.inputs.clear();
     }
     const std::size_t number = add_piece(stretch, std::move(piece));
     for (const GlobalIndex guard : index_.state_of(owner).guards) {

@@ -14,9 +14,9 @@ class Statics {
  public:
   Statics(CodeIndex& index, FootprintPool& pool) : index_(index), pool_(pool) {}
 
-  /// `work` is what a stretch executed under guards. `surroundings` has the inputs of the whole
-  /// stretch, which count for each static whose initialiser could have used them.
-  void add(std::size_t stretch, const Footprint& work, const Footprint& surroundings);
+  /// `work` is what a stretch did under guards. Its inputs, and the reason that the stretch is
+  /// `unknown` if it is, count for each static whose initialiser could have been the cause.
+  void add(std::size_t stretch, const Footprint& work, const std::string& unknown);
 
   /// The work of `stretch` itself, and that of the statics which `code` reaches, at any depth,
   /// among those initialised until `last_stretch`. Null if there is none.

@@ -20,7 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("work", type=Path, help="a folder for the copy, its build and the results")
     parser.add_argument("-D", dest="settings", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--target", action="append", default=[], help="build only this")
-    parser.add_argument("--exclude", help="leave out the CTest tests that match, as ctest -E does")
 
 
 def limit_memory() -> None:
@@ -49,7 +48,6 @@ class Subject:
         self.history = self.work / "history.db"
         self.settings = [f"-D{setting}" for setting in arguments.settings]
         self.targets = ["--target", *arguments.target] if arguments.target else []
-        self.test_filter = ["-E", arguments.exclude] if arguments.exclude else []
 
     def configure(self) -> None:
         module = subprocess.check_output([self.paretest, "cmake-module"], text=True).strip()
@@ -65,8 +63,7 @@ class Subject:
         return {**os.environ, "PARETEST_DB": str(history), "PARETEST_BUDGET": budget}
 
     def select(self, budget: str) -> Any:
-        command = [self.paretest, "select", "-B", str(self.build_folder), "--json",
-                   *self.test_filter]
+        command = [self.paretest, "select", "-B", str(self.build_folder), "--json"]
         return json.loads(subprocess.check_output(command,
                                                   env=self.environment(self.history, budget)))
 
@@ -79,7 +76,7 @@ class Subject:
 
     def timed_ctest(self, environment: dict[str, str], timeout_s: float) -> CtestRun:
         start_s, start_cpu_s = time.monotonic(), children_cpu_s()
-        result = subprocess.run(["ctest", "--timeout", str(timeout_s), *self.test_filter],
+        result = subprocess.run(["ctest", "--timeout", str(timeout_s)],
                                 cwd=self.build_folder, env=environment, capture_output=True,
                                 preexec_fn=limit_memory)
         failed = b"The following tests FAILED" in result.stdout
@@ -87,7 +84,7 @@ class Subject:
 
     def launches(self) -> Any:
         """The CTest tests, as ctest lists them."""
-        listing = subprocess.check_output(["ctest", "--show-only=json-v1", *self.test_filter],
+        listing = subprocess.check_output(["ctest", "--show-only=json-v1"],
                                           cwd=self.build_folder,
                                           env=self.environment(self.history, "all"))
         return json.loads(listing)["tests"]
