@@ -9,6 +9,8 @@
 
 #pragma once
 
+#include <sys/statfs.h>
+
 #include "elf_module.h"
 #include "spool_writer.h"
 
@@ -39,6 +41,7 @@ constexpr uint64_t min_stride = uint64_t{1} << 20;
 constexpr uint64_t eviction_horizon_us = 50000;
 /// Start-up counts of this size or more are stored once for all processes that have the same.
 constexpr size_t min_set_bytes = 1024;
+constexpr uint64_t spare_disk_bytes = uint64_t{256} << 20;
 
 inline uint32_t region_count() {
   const uint32_t count = load(header->region_count);
@@ -49,7 +52,7 @@ inline bool is_published(const CounterRegion& region) {
   return __atomic_load_n(&region.module_key, __ATOMIC_SEQ_CST) != 0;
 }
 
-/// The pad's last page stays private, for attach_counters.
+/// The pad's last page stays private, for attached_mark.
 inline uint32_t lane_count() {
   const uint64_t fitting = (counter_layout::pad_bytes - page_bytes) / header->stride + 1;
   return fitting < spool_format::max_lanes ? static_cast<uint32_t>(fitting)
@@ -225,9 +228,17 @@ inline void move_header_to(char* memory) {
   header = static_cast<CounterHeader*>(static_cast<void*>(memory));
 }
 
+/// Each process that crashes leaves its file until the run ends. Thousands of them must not fill
+/// the disk for the tests that come after.
+inline bool has_space_to_spare(const File& file) {
+  struct statfs disk;
+  return call_kernel(SYS_fstatfs, file.descriptor(), address_of(&disk)) == 0 &&
+         disk.f_bavail * static_cast<uint64_t>(disk.f_bsize) >= spare_disk_bytes;
+}
+
 inline bool move_to_file() {
   const File file(paths.counter_file.data(), O_RDWR | O_CREAT | O_EXCL);
-  if (!allocate(file, 0, spool_format::counter_header_bytes) ||
+  if (!has_space_to_spare(file) || !allocate(file, 0, spool_format::counter_header_bytes) ||
       header->file_bytes > file_size_limit() ||
       call_kernel(SYS_ftruncate, file.descriptor(), static_cast<long>(header->file_bytes)) != 0) {
     return false;
@@ -294,13 +305,16 @@ inline bool open_lane(uint32_t lane) {
   return true;
 }
 
-/// Moves the counters of a module that came after the others into the file, unless they are there.
-/// What it has counted so far goes to `out`.
+/// Whether attach_counters has seen the module. A library can be unloaded and come back at the same
+/// address, but this last word of its pad then comes back as 0.
+inline uint64_t& attached_mark(Range lane) {
+  return reinterpret_cast<uint64_t*>(lane.end + counter_layout::pad_bytes)[-1];
+}
+
+/// Moves the counters of a module that came after the others into the file. What it has counted so
+/// far goes to `out`.
 inline void attach_counters(Buffer& out, uint64_t module_key, Range lane) {
-  // A library can be unloaded and come back at the same address, but this word comes back as 0.
-  uint64_t& attached = reinterpret_cast<uint64_t*>(lane.end + counter_layout::pad_bytes)[-1];
-  if (attached != 0) return;
-  attached = 1;
+  attached_mark(lane) = 1;
   if (counters.storage != Storage::file) return note_lost_data();
 
   const CounterRegion* region = nullptr;

@@ -18,6 +18,9 @@ namespace {
 /// Takes in the libraries that were loaded since it last ran. Defined in modules.h.
 inline void adopt_new_modules(bool before_their_constructors);
 
+/// Writes the last records, in the process that runs the cases. Defined in recorder.cpp.
+void finish();
+
 enum class Action : uint8_t {
   // These take a path. What follows it is noted where it matters.
   probe,
@@ -39,6 +42,7 @@ enum class Action : uint8_t {
   unseen,
   load,
   unload,
+  quit,
   thread,
   guard_begin,
   guard_end,
@@ -142,6 +146,8 @@ constexpr Watched watched[] = {
     {"dlopen", Action::load, 0, returns_pointer},
     {"dlmopen", Action::unseen, 0, 0},
     {"dlclose", Action::unload, 0, 0},
+    {"_exit", Action::quit, 0, 0},
+    {"_Exit", Action::quit, 0, 0},
     {"pthread_create", Action::thread, 0, 0},
     {"__cxa_guard_acquire", Action::guard_begin, 0, 0},
     {"__cxa_guard_release", Action::guard_end, 0, 0},
@@ -260,6 +266,9 @@ __attribute__((noinline)) long dispatch(long a, long b, long c, long d, long e, 
       break;
     case Action::unload:
       adopt_new_modules(false);
+      break;
+    case Action::quit:
+      finish();
       break;
     case Action::guard_end:
       leave_static();

@@ -139,7 +139,9 @@ inline void report_command(const char* program, char* const* arguments, bool sea
     }
     out.text(path.data(), path.size());
     path.resize(0);
-    if (searches_path && !has_slash(program)) {
+    if (same_text(program, "/proc/self/exe")) {
+      add_location(path, program);
+    } else if (searches_path && !has_slash(program)) {
       add_program_on_path(path, program);
     } else {
       add_absolute_path(path, program);

@@ -125,6 +125,20 @@ inline bool is_startup_module(const dl_phdr_info& info) {
   return false;
 }
 
+inline void adopt_later_counters(Buffer& out, const ElfModule& module, const char* name) {
+  const uint64_t key = report_module(out, module, name);
+  flush(out);  // Before any drain, in any process, can name the module.
+  if (module.counters().size() > header->stride) {
+    add_statics_booked(out, false);
+    if (!close_lanes()) {
+      add_unknown(out, Scope::process, "threads were running when it loaded the large library ",
+                  name);
+    }
+  }
+  share_counters(out);
+  attach_counters(out, key, module.counters());
+}
+
 inline int adopt_later_module(dl_phdr_info* info, size_t, void* state) {
   Walk& walk = *static_cast<Walk*>(state);
   if (!walk.begun && info->dlpi_adds == modules.loads) return 1;
@@ -136,25 +150,17 @@ inline int adopt_later_module(dl_phdr_info* info, size_t, void* state) {
   if (is_vdso(module)) return 0;
 
   Scratch out;
-  const uint64_t key = report_module(out, module, info->dlpi_name);
-  flush(out);
   const Range lane = module.counters();
-  if (lane.size() > header->stride && load(lanes.closed) == 0) {
-    add_statics_booked(out, false);
-    if (!close_lanes()) {
-      add_unknown(out, Scope::process, "threads were running when it loaded the large library ",
-                  info->dlpi_name);
-    }
-  }
-  if (lane.size() > 0) {
-    share_counters(out);
-    attach_counters(out, key, lane);
+  if (lane.size() == 0) {
+    report_module(out, module, info->dlpi_name);
+  } else if (attached_mark(lane) == 0) {
+    adopt_later_counters(out, module, info->dlpi_name);
   }
   // At any other time, another thread might still be relocating the module.
   if (!patch_module(module, !walk.before_constructors)) {
     add_unknown(out, Scope::process, "calls cannot be watched in ", info->dlpi_name);
   }
-  if (out.size() > 0) flush_once(out);
+  flush(out);
   return 0;
 }
 

@@ -6,6 +6,8 @@
 
 #include "recorder.h"
 
+#include <stdlib.h>
+
 #include "plan_reader.h"
 #include "spool_writer.h"
 
@@ -120,7 +122,7 @@ bool write_boundary(Record kind, bool drains, Buffer* detail = nullptr) {
 }
 
 /// Registered before any other exit handler, so it runs after every destructor.
-void finish(void*) {
+void finish() {
   if (load(header->runner_pid) == 0 && header == &private_header &&
       own_pid() == process.first_pid) {
     remove_file(paths.log.data());  // It ran no tests: it printed its help, say.
@@ -194,7 +196,9 @@ void start(int, char** arguments, char** environment) {
   process.recording = true;
   start_counting(process.records);
   flush(process.records);
-  __cxa_atexit(finish, nullptr, nullptr);
+  // atexit would tie the handler to the executable, whose libraries are torn down after it.
+  __cxa_atexit([](void*) { finish(); }, nullptr, nullptr);
+  at_quick_exit(finish);
 }
 
 __attribute__((section(".preinit_array"), used)) void (*start_entry)(int, char**, char**) = start;

@@ -29,10 +29,13 @@ namespace {
 inline long call_kernel(long number, long a = 0, long b = 0, long c = 0, long d = 0, long e = 0,
                         long f = 0) {
 #ifdef PARETEST_HAS_COUNTERS
-  __asm__ volatile("mov %4, %%r10; mov %5, %%r8; mov %6, %%r9; syscall"
+  register long r10 __asm__("r10") = d;
+  register long r8 __asm__("r8") = e;
+  register long r9 __asm__("r9") = f;
+  __asm__ volatile("syscall"
                    : "+a"(number)
-                   : "D"(a), "S"(b), "d"(c), "g"(d), "g"(e), "g"(f)
-                   : "rcx", "r8", "r9", "r10", "r11", "memory");
+                   : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                   : "rcx", "r11", "memory");
   return number;
 #else
   const int saved_errno = errno;

@@ -107,6 +107,8 @@ TEST(DISABLED_Kill, Here) {
 }
 TEST(DISABLED_Kill, After) {}
 TEST(DISABLED_Exit, Here) { HIT(63); exit(3); }
+TEST(DISABLED_Exit, AtOnce) { HIT(63); _exit(3); }
+TEST(DISABLED_Exit, Quickly) { at_quick_exit([] { HIT(63); }); quick_exit(3); }
 END
 
 expect_counts() {
@@ -151,8 +153,11 @@ rm run/*.counters
 spool_tool print run >traces
 expect_trace '.startup.unknown != ""'
 
-record 3 ./test --gtest_also_run_disabled_tests --gtest_filter='*Exit.Here'
-expect_trace '(.finished | not) and .cases[0].end == "unfinished" and .cases[0].counts["63"] == 1'
+for way in Here AtOnce Quickly; do
+  record 3 ./test --gtest_also_run_disabled_tests --gtest_filter="*Exit.$way"
+  expect_trace '(.finished | not) and (.cases[0] | .end == "unfinished" and .counts["63"] == 1)'
+  expect_equal "$(find run -name '*.counters')" ""
+done
 
 for flags in "-no-pie -Wl,-z,now" "-fuse-ld=gold -Wl,--hash-style=sysv" "-Wl,--gc-sections -pg"; do
   # shellcheck disable=SC2086

@@ -1,0 +1,198 @@
+"""Measures what recording costs on any CMake project that uses GoogleTest.
+
+It builds the project in WORK/plain and WORK/paretest (and WORK/gcov for `peers`), and runs the two
+in turns. Each figure is a median of CPU time, that of child processes included.
+
+  suite     the whole ctest command, with planning and ingesting
+  cases     each case of one test program in a process of its own; try it on ./kernels
+  process   what is added to a process that runs one case, and the time to read 10,000 such logs
+  peers     a sample of cases under Paretest, under gcov and under Callgrind
+"""
+
+import argparse
+import os
+import re
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Timing:
+    cpu_s: float
+    wall_s: float
+    status: int
+    output: str
+
+
+def run(command: Sequence[str | Path], folder: Path, **variables: str) -> Timing:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    start_s = time.perf_counter()
+    done = subprocess.run(command, cwd=folder, env=os.environ | variables, check=False,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    wall_s = time.perf_counter() - start_s
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu_s = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return Timing(cpu_s, wall_s, done.returncode, done.stdout.decode(errors="replace"))
+
+
+def in_turns(rounds: int, *jobs: Callable[[], Timing]) -> list[Timing]:
+    """The median timing of each job. The jobs must all end with the same status."""
+    table = [[job() for job in jobs] for _ in range(rounds)]
+    if len({timing.status for row in table for timing in row}) > 1:
+        sys.exit("the runs ended differently:\n" + "\n".join(t.output[-2000:] for t in table[-1]))
+    return [Timing(statistics.median(timing.cpu_s for timing in column),
+                   statistics.median(timing.wall_s for timing in column),
+                   column[-1].status, column[-1].output) for column in zip(*table)]
+
+
+class Bench:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self.arguments = arguments
+        self.prefix: Path = arguments.paretest.resolve()
+        self.work: Path = arguments.work.resolve()
+        self.rounds: int = arguments.rounds
+        self.spool = self.work / "spool"
+        self.build("plain")
+        module = self.prefix / "share/paretest/cmake/Paretest.cmake"
+        self.build("paretest", f"-DCMAKE_PROJECT_INCLUDE={module}", "-DPARETEST_INSTRUMENT=ON",
+                   f"-DPARETEST_DB={self.work / 'history.db'}")
+        self.empty_spool()
+
+    def build(self, variant: str, *settings: str) -> None:
+        folder = self.work / variant
+        configure = ["cmake", "-GNinja", f"-S{self.arguments.source}", f"-B{folder}",
+                     "-DCMAKE_BUILD_TYPE=Debug", *settings,
+                     *(f"-D{setting}" for setting in self.arguments.settings)]
+        for command in (configure, ["cmake", "--build", str(folder), "-j2"]):
+            done = run(command, Path.cwd())
+            if done.status != 0:
+                sys.exit(done.output)
+
+    def empty_spool(self) -> None:
+        shutil.rmtree(self.spool, ignore_errors=True)
+        self.spool.mkdir()
+
+    def run_program(self, variant: str, *flags: str, under: Sequence[str] = ()) -> Timing:
+        program = self.work / variant / self.arguments.program
+        return run([*under, program, *flags], program.parent, PARETEST_RUN_DIR=str(self.spool))
+
+    def plain_and_recorded(self, rounds: int, cases: Sequence[str]) -> list[Timing]:
+        flag = "--gtest_filter=" + ":".join(cases)
+        return in_turns(rounds, partial(self.run_program, "plain", flag),
+                        partial(self.run_program, "paretest", flag))
+
+    def case_names(self) -> list[str]:
+        names, suite_name = [], ""
+        for line in self.run_program("plain", "--gtest_list_tests").output.splitlines():
+            if re.match(r"\S+\.( |$)", line):
+                suite_name = line.split()[0]
+            elif line.startswith("  "):
+                names.append(suite_name + line.split()[0])
+        return [name for name in names if "DISABLED_" not in name]
+
+    def sample(self) -> list[str]:
+        names = self.case_names()
+        return names[::max(len(names) // self.arguments.sample, 1)]
+
+    def read_spool(self) -> Timing:
+        return run([self.prefix / "tests/spool_tool", "count", self.spool], self.work)
+
+
+def measure_suite(bench: Bench) -> None:
+    def first_recording() -> Timing:
+        (bench.work / "history.db").unlink(missing_ok=True)
+        return ctest("paretest")
+
+    def ctest(variant: str) -> Timing:
+        return run(["ctest"], bench.work / variant)
+
+    plain, first, later = in_turns(bench.rounds, partial(ctest, "plain"), first_recording,
+                                   partial(ctest, "paretest"))
+    print(f"plain: {plain.cpu_s:.2f} s CPU, {plain.wall_s:.2f} s wall")
+    for name, timing in (("first recording", first), ("later recording", later)):
+        print(f"{name}: {timing.cpu_s / plain.cpu_s:.2f}x CPU, "
+              f"{timing.wall_s / plain.wall_s:.2f}x wall")
+
+
+def measure_cases(bench: Bench) -> None:
+    for name in bench.case_names():
+        plain, recorded = bench.plain_and_recorded(bench.rounds, [name])
+        print(f"{name:32} {plain.cpu_s * 1e3:8.1f} ms {recorded.cpu_s / plain.cpu_s:6.2f}x")
+
+
+def measure_process(bench: Bench) -> None:
+    quickest = min(bench.sample(), key=lambda name: bench.plain_and_recorded(1, [name])[0].cpu_s)
+    bench.empty_spool()
+    plain, recorded = bench.plain_and_recorded(40 * bench.rounds, [quickest])
+    print(f"{quickest}: plain {plain.cpu_s * 1e3:.2f} ms, "
+          f"{(recorded.cpu_s - plain.cpu_s) * 1e3:.2f} ms added")
+
+    logs = list(bench.spool.glob("*.trace"))
+    for index in range(len(logs), 10000):
+        shutil.copyfile(logs[index % len(logs)], bench.spool / f"copy{index}.trace")
+    reading = in_turns(bench.rounds, bench.read_spool)[0]
+    print(f"{reading.output.split()[0]} logs of {logs[0].stat().st_size} bytes read in "
+          f"{reading.cpu_s:.2f} s")
+
+
+def measure_peers(bench: Bench) -> None:
+    """Every tool gets the same cases in the way that suits it best."""
+    bench.build("gcov", "-DCMAKE_C_FLAGS=--coverage", "-DCMAKE_CXX_FLAGS=--coverage")
+    cases = bench.sample()
+
+    # gcov dumps at exit, so each case gets a process. The plain process's time is taken off.
+    gcov_s = 0.0
+    for name in cases:
+        for stale in (bench.work / "gcov").rglob("*.gcda"):
+            stale.unlink()
+        flag = f"--gtest_filter={name}"
+        gcov_s += bench.run_program("gcov", flag).cpu_s - bench.run_program("plain", flag).cpu_s
+        dumps = [dump for dump in (bench.work / "gcov").rglob("*.gcda")
+                 if not re.search(r"gtest|gmock|googletest", str(dump.relative_to(bench.work)))]
+        gcov_s += run(["gcov", "--json-format", "--stdout", *dumps], bench.work).cpu_s
+
+    plain, recorded = bench.plain_and_recorded(bench.rounds, cases)
+    added_s = recorded.cpu_s - plain.cpu_s
+    callgrind = bench.run_program("plain", "--gtest_filter=" + ":".join(cases), under=[
+        "valgrind", "--tool=callgrind", "--dump-after=testing::TestInfo::Run()",
+        f"--callgrind-out-file={bench.spool / 'callgrind'}"])
+    print(f"{len(cases)} cases: plain {plain.cpu_s * 1e3:.1f} ms")
+    print(f"added per case: Paretest {added_s / len(cases) * 1e3:.3f} ms, "
+          f"gcov {gcov_s / len(cases) * 1e3:.0f} ms, {gcov_s / added_s:.0f}x")
+    print(f"whole run: Paretest {recorded.cpu_s * 1e3:.1f} ms, "
+          f"Callgrind {callgrind.cpu_s * 1e3:.0f} ms, {callgrind.cpu_s / recorded.cpu_s:.0f}x")
+
+
+MEASURES = {"suite": measure_suite, "cases": measure_cases, "process": measure_process,
+            "peers": measure_peers}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("measures", nargs="+", choices=MEASURES)
+    parser.add_argument("--source", type=Path, required=True, help="the project")
+    parser.add_argument("--work", type=Path, required=True, help="keeps the builds between runs")
+    parser.add_argument("--paretest", type=Path, default=Path("build"), help="Paretest's build")
+    parser.add_argument("--program", type=Path, help="a test program, from the build folder")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--sample", type=int, default=20, help="about how many cases to try")
+    parser.add_argument("-D", dest="settings", action="append", default=[], metavar="NAME=VALUE")
+    arguments = parser.parse_args()
+    if arguments.program is None and arguments.measures != ["suite"]:
+        parser.error("all measures but `suite` need --program")
+    bench = Bench(arguments)
+    for name in arguments.measures:
+        MEASURES[name](bench)
+
+
+if __name__ == "__main__":
+    main()
