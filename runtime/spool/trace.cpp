@@ -237,6 +237,7 @@ class LogReader {
     std::string_view text = fields.text();
     const std::string_view file = fields.text();
     const std::uint64_t line = fields.number();
+    while (text.ends_with('\n')) text.remove_suffix(1);  // Newer GoogleTests add one.
     if (is_failure && text.empty()) text = "Failed";
     if (!in_case_) {
       if (is_failure) keep_first(in_suite_ ? trace_.suites.back().failure : trace_.failure, text);
