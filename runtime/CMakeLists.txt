@@ -26,7 +26,16 @@ _paretest_add_folder(problem_file paretest_selection nlohmann_json::nlohmann_jso
 
 _paretest_add_folder(project paretest_support)
 
-_paretest_add_folder(program paretest_support PkgConfig::elf PkgConfig::dw)
+_paretest_add_folder(instrument paretest_support)
+
+# The pass starts once for each source file, and runs as a copy in the user's build folder.
+add_executable(paretest-as instrument/main.cpp)
+target_link_libraries(paretest-as PRIVATE paretest_instrument)
+target_link_options(paretest-as PRIVATE -static-libstdc++ -static-libgcc)
+set_target_properties(paretest-as PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/paretest")
+
+_paretest_add_folder(program paretest_instrument PkgConfig::elf PkgConfig::dw)
 
 _paretest_add_folder(spool paretest_support)
 target_include_directories(paretest_spool PUBLIC "${PROJECT_SOURCE_DIR}/plugin")

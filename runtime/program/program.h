@@ -36,6 +36,7 @@ struct Block {
   std::uint32_t index = 0;         ///< Within the function. Block 0 is the entry.
   std::uint32_t instructions = 0;  ///< Its own.
   std::uint32_t call_weight = 0;   ///< Estimated for its call into uninstrumented code, if any.
+  bool calls_indirectly = false;   ///< It ends by calling or jumping through a pointer.
 };
 
 /// A writable variable that instrumented code defines.
@@ -119,15 +120,18 @@ class Program {
   [[nodiscard]] std::vector<FunctionIndex> callees(FunctionIndex function) const;
   /// The symbols that it calls or jumps to, and that no table of the program describes.
   [[nodiscard]] std::vector<std::string_view> external_callees(FunctionIndex function) const;
+  /// The other symbols that it uses and that no table describes: data, and functions' addresses.
+  [[nodiscard]] std::vector<std::string_view> external_references(FunctionIndex function) const;
   /// The instrumented functions whose address its instructions take, as for atexit.
   [[nodiscard]] std::vector<FunctionIndex> addressed_functions(FunctionIndex function) const;
-  /// Whether it calls through a pointer, as a virtual call does.
+  /// Whether it calls or jumps through a pointer, as a virtual call does.
   [[nodiscard]] bool calls_indirectly(FunctionIndex function) const;
 
   [[nodiscard]] std::span<const Global> globals() const;
   /// The writable globals that it refers to, directly or through data. Ascending.
   [[nodiscard]] std::span<const GlobalIndex> globals_of(FunctionIndex function) const;
-  /// Whether debug information declares the variable const. Unknown is not const.
+  /// Whether debug information shows that the variable cannot change once it is initialised: it is
+  /// const, and holds no pointer, reference or smart pointer to what is not. Unknown is not const.
   [[nodiscard]] bool is_const(GlobalIndex global) const;
 
   /// The functions of .init_array and of .fini_array: module by module, each in its array's order.
@@ -145,6 +149,9 @@ class Program {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Whether the compiler made this function to initialise a file's globals.
+[[nodiscard]] bool is_generated_initialiser(std::string_view symbol);
 
 /// A symbol as people write it.
 [[nodiscard]] std::string demangle(std::string_view symbol);

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "program/elf_file.h"
+
+struct Dwarf;
+
+namespace paretest {
+
+/// Looks up in DWARF whether variables can change after they are initialised. It reads only the
+/// units that it is asked about.
+class Constness {
+ public:
+  explicit Constness(const ElfFile& elf);
+
+  /// `source` is the path of the unit that defines the variable. Unknown is not const.
+  [[nodiscard]] bool is_const(std::string_view symbol, std::string_view source);
+
+ private:
+  void read_units_named(const std::string& file_name);
+
+  std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
+  std::unordered_multimap<std::string_view, std::uint64_t> addresses_;  ///< Of symbols.
+  std::set<std::string> read_units_;
+  /// The entry of each variable in those units, as its offset, by the variable's address.
+  std::unordered_map<std::uint64_t, std::uint64_t> entries_;
+};
+
+}  // namespace paretest

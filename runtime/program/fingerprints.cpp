@@ -1,0 +1,214 @@
+// Turns the contents that the pass digested file by file into fingerprints of the linked program.
+//
+//   static const int prices[] = {3, 5};       data:      its content, and the data that it reaches
+//   int price(int i) { return prices[i]; }    function:  its content, and the digest of `prices`
+//   int total() { return price(0); }          function:  its content, and that `price` is defined
+//
+// A function counts in its callers by name only: a test that ran it has its own record of that.
+// Data gets no such record, so it is followed to the end. It forms cycles (a list's head points to
+// itself), and each strongly connected component is digested as a set.
+//
+// The value of `int limit = compute();` is in no data. So a first round fingerprints the
+// initialisers, and a second round counts them in each global that they refer to. Initialisers that
+// share a global may pass values to each other, so they count together, in the order that they run.
+
+#include "program/fingerprints.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace paretest {
+namespace {
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
+  return std::any_of(prefixes.begin(), prefixes.end(),
+                     [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
+/// A sanitizer's initialiser lists every global of its file, and sets none.
+bool is_sanitizer_initialiser(std::string_view symbol) {
+  return starts_with_any(symbol, {"_sub_I_00099_", "asan.module_ctor"});
+}
+
+/// The strongly connected components of the data, each after all those that it refers to.
+struct DataOrder {
+  std::vector<NodeIndex> nodes;
+  std::vector<std::size_t> component_ends;
+};
+
+/// Tarjan's algorithm, with its own stack, as chains of data can be long.
+class DataSorter {
+ public:
+  explicit DataSorter(const SymbolGraph& graph) : graph_(graph), lowest_(graph.nodes().size()) {}
+
+  DataOrder sort() && {
+    for (NodeIndex node = 0; node < lowest_.size(); ++node) {
+      if (graph_.is_data(node) && lowest_[node] == unseen) open(node);
+      while (!path_.empty()) step();
+    }
+    return std::move(order_);
+  }
+
+ private:
+  static constexpr std::uint32_t unseen = 0;
+  static constexpr std::uint32_t placed = UINT32_MAX;
+
+  struct Visit {
+    NodeIndex node;
+    std::uint32_t number;
+    std::size_t next_edge;
+  };
+
+  void open(NodeIndex node) {
+    pending_.push_back(node);
+    lowest_[node] = pending_.size();
+    path_.push_back({node, lowest_[node], 0});
+  }
+
+  void step() {
+    Visit& visit = path_.back();
+    const std::span<const NodeIndex> edges = graph_.edges(visit.node);
+    for (; visit.next_edge < edges.size(); ++visit.next_edge) {
+      const NodeIndex target = graph_.follow(edges[visit.next_edge]);
+      if (!graph_.is_data(target)) continue;
+      if (lowest_[target] == unseen) return open(target);
+      lowest_[visit.node] = std::min(lowest_[visit.node], lowest_[target]);
+    }
+    if (lowest_[visit.node] == visit.number) {
+      for (; pending_.size() >= visit.number; pending_.pop_back()) {
+        lowest_[pending_.back()] = placed;
+        order_.nodes.push_back(pending_.back());
+      }
+      order_.component_ends.push_back(order_.nodes.size());
+    }
+    path_.pop_back();
+  }
+
+  const SymbolGraph& graph_;
+  std::vector<std::uint32_t> lowest_;
+  std::vector<NodeIndex> pending_;
+  std::vector<Visit> path_;
+  DataOrder order_;
+};
+
+/// A program's own allocator also serves the libraries, so it can alter any function that calls
+/// one.
+Digest allocator_digest(const SymbolGraph& graph) {
+  Digest digest = 0;
+  for (const std::string_view name :
+       {"malloc", "calloc", "realloc", "free", "aligned_alloc", "posix_memalign", "memalign",
+        "_Znwm", "_Znam", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm", "_ZnwmSt11align_val_t"}) {
+    if (graph.find(instrument::global_key(name)) != no_index) digest = digest_of(name, digest);
+  }
+  return digest;
+}
+
+class Fingerprinter {
+ public:
+  explicit Fingerprinter(const SymbolGraph& graph)
+      : graph_(graph),
+        order_(DataSorter(graph).sort()),
+        allocator_(allocator_digest(graph)),
+        digests_(graph.nodes().size()),
+        extras_(graph.nodes().size()) {}
+
+  std::vector<Digest> run() && {
+    digest_data();
+    count_initialisers();
+    digest_data();
+    for (NodeIndex node = 0; node < digests_.size(); ++node) {
+      if (graph_.is_function(node)) digests_[node] = digest_node(node, allocator_);
+    }
+    return std::move(digests_);
+  }
+
+ private:
+  /// Data that has no digest yet, being in the node's own component, counts by its key alone.
+  Digest digest_node(NodeIndex index, Digest extra) {
+    const SymbolGraph::Node& node = graph_.nodes()[index];
+    words_.assign({node.key, node.content, extra});
+    for (const NodeIndex edge : graph_.edges(index)) {
+      const NodeIndex target = graph_.follow(edge);
+      words_.push_back(target == no_index ? 0 : graph_.nodes()[edge].binding);
+      if (graph_.is_data(target)) words_.push_back(digests_[target]);
+    }
+    return digest_of(instrument::KeyList(words_).bytes());
+  }
+
+  void digest_data() {
+    std::fill(digests_.begin(), digests_.end(), 0);
+    std::size_t begin = 0;
+    for (const std::size_t end : order_.component_ends) {
+      const auto component = std::span(order_.nodes).subspan(begin, end - begin);
+      Digest sum = 0;
+      for (const NodeIndex node : component) sum += digest_node(node, extras_[node]);
+      for (const NodeIndex node : component) digests_[node] = sum;
+      begin = end;
+    }
+  }
+
+  void count_initialisers() {
+    const std::span<const NodeIndex> roots = graph_.initialisers();
+    std::vector<std::uint32_t> leaders(roots.size());
+    std::iota(leaders.begin(), leaders.end(), 0);
+    const auto leader_of = [&](std::uint32_t root) {
+      while (leaders[root] != root) root = leaders[root] = leaders[leaders[root]];
+      return root;
+    };
+
+    std::vector<Digest> trees(roots.size());
+    std::vector<std::uint32_t> first_roots(digests_.size(), no_index);
+    GraphWalk walk(graph_);
+    for (std::uint32_t root = 0; root < roots.size(); ++root) {
+      if (is_sanitizer_initialiser(graph_.definition(roots[root]).symbol)) continue;
+      walk.restart();
+      std::vector<NodeIndex> data;
+      for (const NodeIndex function : walk.call_tree(roots[root])) {
+        if (digests_[function] == 0) digests_[function] = digest_node(function, 0);
+        trees[root] += digests_[function];
+        walk.add_data(function, data);
+      }
+      for (const NodeIndex node : data) {
+        if (!graph_.is_writable(node) || is_bookkeeping(graph_.definition(node).symbol)) continue;
+        if (first_roots[node] == no_index) first_roots[node] = root;
+        const std::uint32_t other = leader_of(first_roots[node]);
+        leaders[leader_of(root)] = other;
+      }
+    }
+
+    std::vector<Digest> components(roots.size());
+    for (std::uint32_t root = 0; root < roots.size(); ++root) {
+      Digest& component = components[leader_of(root)];
+      component = combine(component, trees[root]);
+    }
+    for (NodeIndex node = 0; node < extras_.size(); ++node) {
+      if (first_roots[node] != no_index) extras_[node] = components[leader_of(first_roots[node])];
+    }
+  }
+
+  const SymbolGraph& graph_;
+  DataOrder order_;
+  Digest allocator_;
+  std::vector<Digest> digests_;
+  std::vector<Digest> extras_;  ///< Of globals: the initialisers that refer to them.
+  std::vector<Digest> words_;
+};
+
+}  // namespace
+
+std::vector<Digest> find_fingerprints(const SymbolGraph& graph) {
+  return Fingerprinter(graph).run();
+}
+
+bool is_bookkeeping(std::string_view symbol) {
+  if (symbol.ends_with("10test_info_E") || symbol.ends_with("gtest_registering_dummy_E"))
+    return true;
+  if (symbol.find("gtest_") != std::string_view::npos &&
+      (symbol.ends_with("_dummy_") || symbol.ends_with("_dummy_E"))) {
+    return true;
+  }
+  return starts_with_any(symbol, {"_ZN7testing8internal12TypeIdHelper", "_ZStL8__ioinit",
+                                  "__dso_handle", "__gcov", "__llvm_gcov", "__odr_asan"});
+}
+
+}  // namespace paretest
