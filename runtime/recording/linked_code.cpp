@@ -128,7 +128,7 @@ class CodeReader {
     if (!bytes.starts_with("!<thin>\n")) return add(build_.portable(bytes));
     constexpr std::size_t header_size = 60;
     const std::size_t table = bytes.find("//              ");
-    if (table == std::string_view::npos || table + header_size > bytes.size()) return;
+    if (table == std::string_view::npos || table + header_size > bytes.size()) return add(bytes);
     for (const std::string_view line : split(bytes.substr(table + header_size), '\n')) {
       if (!line.ends_with('/')) break;
       const fs::path member = file.parent_path() / line.substr(0, line.size() - 1);
@@ -139,7 +139,7 @@ class CodeReader {
   void read_archive(int descriptor, Elf* archive) {
     for (Elf_Cmd command = ELF_C_READ_MMAP; command != ELF_C_NULL;) {
       const ElfHandle member(elf_begin(descriptor, command, archive), elf_end);
-      if (!member) break;
+      if (!member) return add(raw_bytes(archive));
       const Elf_Arhdr* header = elf_getarhdr(member.get());
       if (elf_kind(member.get()) == ELF_K_ELF) {
         read_elf(member.get());
@@ -152,7 +152,7 @@ class CodeReader {
 
   void read_elf(Elf* elf) {
     const Elf64_Ehdr* header = elf64_getehdr(elf);
-    if (header == nullptr) return add(raw_bytes(elf));
+    if (header == nullptr || elf_nextscn(elf, nullptr) == nullptr) return add(raw_bytes(elf));
     if (header->e_type == ET_REL) {
       if (!is_instrumented(elf)) read_object(read_sections(elf));
       return;

@@ -22,12 +22,14 @@ bool contains_any(std::string_view symbol, Names pieces) {
 }
 
 /// The mangled name from its outermost namespace on, without the marks of a guard, a type's tables,
-/// a local entity or a qualified member. Empty for a C symbol.
+/// a local entity or a qualified member. Empty for a name in no namespace.
 std::string_view outermost_name(std::string_view symbol) {
   if (!symbol.starts_with("_Z")) return {};
   symbol.remove_prefix(2);
   if (starts_with_any(symbol, {"GV", "TV", "TI", "TS", "TT"})) symbol.remove_prefix(2);
-  return symbol.substr(std::min(symbol.find_first_not_of("ZNVKRO"), symbol.size()));
+  symbol.remove_prefix(std::min(symbol.find_first_not_of('Z'), symbol.size()));
+  if (!symbol.starts_with('N')) return symbol.starts_with('S') ? symbol : std::string_view();
+  return symbol.substr(std::min(symbol.find_first_not_of("NVKRO"), symbol.size()));
 }
 
 bool is_self_contained_c_function(std::string_view symbol) {
@@ -52,7 +54,7 @@ bool is_self_contained_c_function(std::string_view symbol) {
       ' ');
   static const std::unordered_set<std::string_view> known(names.begin(), names.end());
   // The C library has fortified and standard-conforming twins of its functions.
-  if (symbol.starts_with("__") && symbol.ends_with("_chk")) {
+  if (symbol.size() > 6 && symbol.starts_with("__") && symbol.ends_with("_chk")) {
     symbol = symbol.substr(2, symbol.size() - 6);
   }
   if (starts_with_any(symbol, {"__isoc99_", "__isoc23_"})) symbol.remove_prefix(9);
