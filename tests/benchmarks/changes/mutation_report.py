@@ -94,8 +94,8 @@ def print_times(baseline: Any, killed: list[Any]) -> None:
     print(f"whole ctest command, all tests: {full['wall_s']:.2f} s wall, {full['cpu_s']:.2f} s CPU")
     for share in SHARES:
         runs = [mutant["runs"][f"{share}%"] for mutant in killed]
-        print(f"  median at {share}%: {statistics.median(run['wall_s'] for run in runs):.2f} s wall,"
-              f" {statistics.median(run['cpu_s'] for run in runs):.2f} s CPU")
+        wall_s, cpu_s = (statistics.median(run[key] for run in runs) for key in ("wall_s", "cpu_s"))
+        print(f"  median at {share}%: {wall_s:.2f} s wall, {cpu_s:.2f} s CPU")
 
 
 def main() -> None:
@@ -114,7 +114,7 @@ def main() -> None:
         print_safety(baseline, mutants, killed)
         print_catches(baseline, killed)
         if crowd:
-            print(f"among nine harmless edits, at 5%: {rate(sum(crowd), len(crowd))} of {len(crowd)}")
+            print(f"among nine harmless edits, 5%: {rate(sum(crowd), len(crowd))} of {len(crowd)}")
         print_times(baseline, killed)
 
 
