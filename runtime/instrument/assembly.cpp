@@ -93,7 +93,7 @@ class Parser {
   }
 
   [[nodiscard]] bool is_unloaded() const {
-    return sections_.current().role == SectionRole::unloaded && !builder_.is_inline();
+    return sections_.current().role == SectionRole::unloaded && !builder_.is_inline_code();
   }
 
   void line(std::string_view text, std::size_t end) {
@@ -155,18 +155,15 @@ class Parser {
       return builder_.line_mark(file, take_number(operands));
     }
     if (kind == Directive::other && sections_.follow(name, operands)) {
-      if (builder_.is_inline() && builder_.is_in_routine())
-        builder_.inline_directive(name, operands);
+      if (builder_.is_inline_code()) builder_.inline_directive(name, operands);
       return builder_.enter(sections_.current());
     }
     if (kind == Directive::forbidden || (kind == Directive::syntax && !builder_.is_inline())) {
       throw NotUnderstood("it uses " + std::string(name));
     }
     if (symbol_directive(kind, name, operands, assigned)) return;
-    if (builder_.is_inline()) {
-      return builder_.inline_directive(name, assigned.empty() ? operands : trim(operands));
-    }
     if (is_unloaded()) return;
+    if (builder_.is_inline()) return builder_.inline_directive(name, operands);
     switch (kind) {
       case Directive::values:
         return builder_.values(name, operands, span);
@@ -222,7 +219,7 @@ class Parser {
         version(operands);
         return true;
       case Directive::alias: {
-        if (builder_.is_inline() && builder_.is_in_routine()) return false;
+        if (builder_.is_inline_code()) return false;
         const std::string_view alias = assigned.empty() ? take_symbol() : assigned;
         builder_.alias(alias, trim(operands));
         return true;
@@ -259,7 +256,7 @@ class Parser {
     std::string second;
     take_string(operands, first);
     const bool has_folder = take_string(operands, second);
-    if (number == 0 && has_folder) assembly_.compile_folder = first;
+
     assembly_.files[number] = has_folder ? (fs::path(first) / second).string() : first;
   }
 

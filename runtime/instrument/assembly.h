@@ -102,8 +102,8 @@ struct Assembly {
   std::vector<Routine> routines;
   std::vector<Datum> data;
   std::vector<ArrayEntry> array_entries;
-  std::string source_name;                     ///< From the first .file directive.
-  fs::path compile_folder;                     ///< Empty unless the file names it.
+  std::string source_name;  ///< From the first .file directive.
+
   std::map<std::uint32_t, std::string> files;  ///< By their numbers in .loc directives.
 
   /// The symbol that `symbol` is another name for, or itself.

@@ -70,8 +70,8 @@ void Builder::enter(const Section& section) {
 void Builder::label(std::string_view name) {
   if (is_digit(name.front())) {
     // A numbered label has no one place, so a jump to it is opaque. Only inline assembly has those.
-    if (inline_) open_routine().body.shape.append(name).push_back(':');
-  } else if (inline_ || section_->role == SectionRole::code) {
+    if (is_inline_code()) open_routine().body.shape.append(name).push_back(':');
+  } else if (is_inline_code() || section_->role == SectionRole::code) {
     code_label(intern(name));
   } else if (section_->role != SectionRole::unloaded) {
     data_label(intern(name));

@@ -42,7 +42,7 @@ class Builder {
   void inline_directive(std::string_view directive, std::string_view operands);
   void end_inline(std::size_t offset);
   [[nodiscard]] bool is_inline() const { return inline_.has_value(); }
-  [[nodiscard]] bool is_in_routine() const { return in_routine_; }
+  [[nodiscard]] bool is_inline_code() const { return inline_ && in_routine_; }
 
   void finish();
 

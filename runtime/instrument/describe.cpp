@@ -18,7 +18,7 @@ std::string source_of(const Assembly& assembly, const Origin& origin) {
   for (const auto& [number, path] : assembly.files) {
     if (fs::path(path).filename() == name) return origin.portable_path(path);
   }
-  return origin.roots.portable(assembly.source_name);
+  return origin.roots().portable(assembly.source_name);
 }
 
 /// For such a section, the linker defines symbols through which code can walk all its data.
@@ -28,9 +28,9 @@ bool is_linker_set(std::string_view section) {
 
 class Describer {
  public:
-  Describer(const Assembly& assembly, Origin origin)
+  Describer(const Assembly& assembly, const Origin& origin)
       : assembly_(assembly),
-        origin_(std::move(origin)),
+        origin_(origin),
         source_(source_of(assembly, origin_)),
         contents_(assembly, find_keys(assembly, source_)) {
     chunk_index("");
@@ -177,7 +177,7 @@ class Describer {
   }
 
   const Assembly& assembly_;
-  Origin origin_;
+  const Origin& origin_;
   std::string source_;
   ContentFinder contents_;
   Description result_;
@@ -190,9 +190,8 @@ class Describer {
 }  // namespace
 
 Description describe(const Assembly& assembly, const std::vector<std::vector<MachineBlock>>& blocks,
-                     Origin origin) {
-  origin.folder /= assembly.compile_folder;
-  return Describer(assembly, std::move(origin)).describe(blocks);
+                     const Origin& origin) {
+  return Describer(assembly, origin).describe(blocks);
 }
 
 }  // namespace paretest::instrument

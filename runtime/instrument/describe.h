@@ -6,19 +6,9 @@
 
 #include "instrument/assembly.h"
 #include "instrument/blocks.h"
+#include "instrument/origin.h"
 
 namespace paretest::instrument {
-
-/// Where a file was compiled.
-struct Origin {
-  RootMarks roots;
-  fs::path folder;  ///< What relative paths start from, unless the file names another.
-
-  /// A path as tables hold it: absolute, lexically normal and portable.
-  [[nodiscard]] std::string portable_path(const fs::path& path) const {
-    return roots.portable((folder / path).lexically_normal().native());
-  }
-};
 
 /// The table records and counters that the linker must keep or drop together.
 struct Chunk {
@@ -42,6 +32,6 @@ struct Description {
 /// Writes the table of a file. `blocks` is from find_blocks().
 [[nodiscard]] Description describe(const Assembly& assembly,
                                    const std::vector<std::vector<MachineBlock>>& blocks,
-                                   Origin origin);
+                                   const Origin& origin);
 
 }  // namespace paretest::instrument

@@ -1,6 +1,7 @@
 #include "instrument/rewrite.h"
 
 #include "../../plugin/counter_layout.h"
+#include "instrument/section_names.h"
 #include "instrument/syntax.h"
 
 namespace paretest::instrument {
@@ -50,10 +51,10 @@ void append_module_group(std::string& out) {
          "\n.long .Lparetest_begin-.\n.long .Lparetest_pad-.\n";
 }
 
-void append_table(std::string& out, std::string_view group, std::string_view counters,
-                  Digest unit_id, std::string_view records) {
+void append_table(std::string& out, std::string_view section, std::string_view group,
+                  std::string_view counters, Digest unit_id, std::string_view records) {
   // A group's table lives and dies with the group. Any other must survive --gc-sections.
-  append_section(out, table_section, group.empty() ? "R" : "", "progbits", group);
+  append_section(out, section, group.empty() ? "R" : "", "progbits", group);
   out.append(".quad ").append(counters).append("\n.ascii ");
   append_quoted(out, chunk_after_address(unit_id, records));
   out.push_back('\n');
@@ -63,22 +64,23 @@ void append_chunk(std::string& out, const Description& description, std::size_t 
   const Chunk& chunk = description.chunks[index];
   const std::string counters = chunk.counter_count == 0 ? "0" : counter_label(index);
   if (chunk.counter_count != 0) {
-    append_section(out, counter_section, "aw", "nobits", chunk.group);
+    append_section(out, numbered_section(counter_section, index), "aw", "nobits", chunk.group);
     append_zeros(out, counters, layout::counter_bytes, chunk.counter_count * layout::counter_bytes);
   }
-  append_table(out, chunk.group, counters, description.unit_id, chunk.records.bytes());
+  append_table(out, numbered_section(table_section, index), chunk.group, counters,
+               description.unit_id, chunk.records.bytes());
 }
 
 /// The digest of a file with the files that it includes.
 Digest digest_of_source(std::string_view text, const Origin& origin) {
-  Digest digest = digest_of(origin.roots.portable(text));
+  Digest digest = digest_of(origin.roots().portable(text));
   for (const std::string_view directive : {".incbin", ".include"}) {
     for (std::size_t at = 0; (at = text.find(directive, at)) != std::string_view::npos;) {
       at += directive.size();
       std::string_view rest = text.substr(at, text.find('\n', at) - at);
       std::string name;
-      if (take_string(rest, name) && fs::is_regular_file(origin.folder / name)) {
-        digest = digest_of(read_file(origin.folder / name), digest);
+      if (take_string(rest, name) && fs::is_regular_file(origin.folder() / name)) {
+        digest = digest_of(read_file(origin.folder() / name), digest);
       }
     }
   }
@@ -99,7 +101,7 @@ std::string declared_source(std::string_view text) {
 }  // namespace
 
 std::string instrumented(std::string_view text, const Origin& origin) {
-  const Assembly assembly = parse_assembly(text, origin.roots);
+  const Assembly assembly = parse_assembly(text, origin.roots());
   const std::vector<std::vector<MachineBlock>> blocks = find_blocks(assembly);
   const Description description = describe(assembly, blocks, origin);
 
@@ -134,12 +136,12 @@ std::string instrumented(std::string_view text, const Origin& origin) {
 
 std::string unknown_unit_record(std::string_view text, const fs::path& path,
                                 std::string_view reason, const Origin& origin) {
-  std::string source = origin.roots.portable(declared_source(text));
-  if (source.empty()) source = origin.portable_path(path);
+  std::string source = origin.roots().portable(declared_source(text));
+  if (source.empty() && !path.empty()) source = origin.portable_path(path);
   ByteWriter records;
   write(records, UnknownRecord{source, reason, digest_of_source(text, origin)});
   std::string out = "\n";
-  append_table(out, "", "0", 0, records.bytes());
+  append_table(out, table_section, "", "0", 0, records.bytes());
   return out;
 }
 

@@ -4,6 +4,7 @@
 #include <elfutils/libdw.h>
 
 #include <algorithm>
+#include <fstream>
 #include <optional>
 #include <unordered_set>
 #include <vector>
@@ -64,6 +65,21 @@ bool is_container(std::string_view name) {
   return false;
 }
 
+/// DWARF does not show `mutable`, so this reads the declaration, from the end of the one before it.
+bool may_be_mutable(Dwarf_Die member) {
+  const char* path = dwarf_decl_file(&member);
+  int line = 0;
+  if (path == nullptr || dwarf_decl_line(&member, &line) != 0) return true;
+  std::ifstream source(path);
+  bool is_mutable = false;
+  for (std::string text; std::getline(source, text);) {
+    is_mutable |= text.find("mutable") != std::string::npos;
+    if (--line == 0) return is_mutable;
+    if (text.ends_with(';')) is_mutable = false;
+  }
+  return true;
+}
+
 /// Decides whether all that a variable holds or points to is const.
 class TypeCheck {
  public:
@@ -103,8 +119,6 @@ class TypeCheck {
     const std::string_view name = name_of(type);
     if (name.starts_with("basic_string<")) return true;
     if (dwarf_hasattr(&type, DW_AT_declaration) != 0) return false;
-    // DWARF does not show `mutable`, but these have no other use in a const object.
-    if (name.starts_with("atomic") || name.ends_with("mutex") || name == "once_flag") return false;
 
     const bool holds_arguments = is_container(name);
     for (Dwarf_Die part : children_of(type)) {
@@ -113,7 +127,9 @@ class TypeCheck {
                               dwarf_hasattr(&part, DW_AT_artificial) == 0) ||
                              tag == DW_TAG_inheritance;
       const bool is_held = holds_arguments ? tag == DW_TAG_template_type_parameter : is_member;
-      if (is_held && !is_frozen(type_of(part), true, depth)) return false;
+      if (!is_held) continue;
+      if (tag == DW_TAG_member && may_be_mutable(part)) return false;
+      if (!is_frozen(type_of(part), true, depth)) return false;
     }
     return true;
   }
