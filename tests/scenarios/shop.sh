@@ -81,5 +81,19 @@ sql() {
   sqlite3 src/.paretest/history.db "$1"
 }
 
+# Makes the history say that every test takes 100 ms and nothing else takes time, so that the next
+# plan does not depend on this machine's speed or load.
+even_times() {
+  sql 'UPDATE test_state SET cpu_us = 0, wait_us = 100000, suite_us = 0;
+       UPDATE launch SET overhead_us = 0;
+       UPDATE run SET gap_us = 0, begin_us = 0, finish_us = 0, listing_us = 0'
+}
+
+# run_budget BUDGET [ARGUMENT...]: ctest must succeed within that budget, given even times.
+run_budget() {
+  even_times
+  PARETEST_BUDGET=$1 run_ctest "${@:2}"
+}
+
 export RAN=$PWD/ran
 : >"$RAN"

@@ -13,7 +13,6 @@ endif()
 END
 configure
 build
-export NAP_MS=100
 
 run_failing paretest select -B build --budget 10%
 expect 'run ctest once'
@@ -21,6 +20,7 @@ PARETEST_BUDGET=1ms run_ctest
 expect 'recorded 6 tests'
 expect 'the budget was not applied'
 
+even_times
 chosen() {
   run_json paretest select -B build --json "$@"
   jq '.order | length' output
@@ -32,9 +32,8 @@ expect_equal "$(chosen --budget ' 1M 30S ')" 6
 run_json paretest select -B build --budget 1m --json
 one=$(jq '[.tests[].instructions] | max' output)
 expect_equal "$(chosen --budget "$((3 * one))instr")" 3
-own=$(jq .own_us output)
-expect_equal "$(chosen --budget "$((own / 1000 + 180))ms")" 1
-expect_equal "$(chosen --budget "$((own / 1000 + 180))ms" -j2)" 2
+expect_equal "$(chosen --budget 180ms)" 1
+expect_equal "$(chosen --budget 180ms -j2)" 2
 
 for mistake in 30 ten 150% -5s 1s1m; do
   PARETEST_BUDGET=$mistake run_ctest_failing
@@ -50,10 +49,7 @@ expect 'ran 1 of 6 tests'
 
 # Rotation reaches every test, though each takes most of the budget.
 cases_run >/dev/null
-NAP_MS=20 run_ctest
-NAP_MS=20 run_ctest
-cases_run >/dev/null
-for _ in {1..16}; do NAP_MS=20 PARETEST_BUDGET=28% run_ctest; done
+for _ in {1..16}; do run_budget 28%; done
 expect_equal "$(cases_run | fold -w1 | sort -u | xargs)" 'A B C D E F'
 
 configure -DPIN='Shop.[AB]' -DPARETEST_BUDGET=1%

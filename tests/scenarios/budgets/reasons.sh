@@ -13,7 +13,6 @@ write prices.csv <<<'f,6'
 echo 'int unused() { return 7; }' >>src/shop.cpp
 configure
 build
-export NAP_MS=30
 run_ctest
 
 run_json paretest export -B build --json
@@ -34,6 +33,7 @@ run paretest explain -B build Shop.F
 expect 'paretest_inputs'
 run paretest explain -B build Shop.C
 expect 'is out .* nothing that has changed'
+even_times
 run paretest select -B build --budget 25%
 expect '2 affected tests that did not fit and would need'
 expect 'no test executes 1 changed function: unused\(\) \(shop.cpp:7\)'

@@ -25,23 +25,24 @@ write CMakePresets.json <<'END'
 END
 configure
 build
-export NAP_MS=40
 run_ctest
 
 # Filters apply before the budget does.
 for filter in '-R Shop.[DE]' '-E Shop.[ABCF]' '--tests-regex Shop.D|Shop.E'; do
   # shellcheck disable=SC2086
-  PARETEST_BUDGET=75% run_ctest $filter
+  run_budget 75% $filter
   expect 'ran 1 of 2 tests'
   expect 'Start +[0-9]+: Shop.[DE]'
 done
-PARETEST_BUDGET=50% run_ctest -L early
+run_budget 50% -L early
 expect 'ran 1 of 3 tests'
+even_times
 PARETEST_BUDGET=50% run ctest --test-dir build/late
 expect 'ran 1 of 3 tests'
 expect 'Start +[0-9]+: Shop.[DEF]'
 
 # A preset's budget, filter and jobs all count: at -j3 each of three tests takes the whole time.
+even_times
 run_failing env -C src ctest --preset early
 expect 'no test fits a budget of 20%'
 replace CMakePresets.json 20% 1m
@@ -79,5 +80,5 @@ expect_ran Shop.B Shop.B
 # With nothing affected the run succeeds, even where running nothing is an error.
 PARETEST_BUDGET=affected run_ctest --no-tests=error
 expect 'no test is affected'
-PARETEST_BUDGET=50% run_ctest -Q
+run_budget 50% -Q
 expect_no .

@@ -14,7 +14,7 @@ add_case(close Shop.B)
 add_case(user Shop.C)
 set_tests_properties(open PROPERTIES FIXTURES_SETUP till)
 set_tests_properties(close PROPERTIES FIXTURES_CLEANUP till)
-set_tests_properties(user PROPERTIES FIXTURES_REQUIRED till TIMEOUT 0.3)
+set_tests_properties(user PROPERTIES FIXTURES_REQUIRED till)
 add_case(doomed Shop.D:Shop.E)
 set_tests_properties(doomed PROPERTIES WILL_FAIL TRUE ENVIRONMENT FAIL=E)
 add_test(NAME [=[odd; "name" [x ${y} \z]=] COMMAND unit --gtest_filter=Shop.F "" "a;b" [[${c}]])
@@ -50,5 +50,7 @@ last_failures() {
 }
 FAIL=A run_ctest_failing
 expect_equal "$(last_failures)" 'unit:Shop.A=failed unit:Shop.C=not_run'
-HANG=C CRASH=F run_ctest_failing
-expect_equal "$(last_failures)" 'unit:Shop.C=timed_out unit:Shop.F=crashed'
+CRASH=F run_ctest_failing
+expect_equal "$(last_failures)" unit:Shop.F=crashed
+HANG=D run_ctest_failing -R doomed --timeout 1
+expect_equal "$(last_failures)" unit:Shop.D=timed_out

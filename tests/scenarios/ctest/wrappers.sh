@@ -12,7 +12,6 @@ END
 write wrap.sh <<<'"$@"'
 configure
 build
-export NAP_MS=50
 run_ctest
 expect 'recorded 7 tests'
 cases_run >/dev/null
@@ -22,7 +21,7 @@ expect_ran wrapped lint
 cases_run >/dev/null
 
 touch_price d
-PARETEST_BUDGET=25% run_ctest
+run_budget 25%
 expect_equal "$(cases_run)" D
 expect 'affected tests that did not fit'
 

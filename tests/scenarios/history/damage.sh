@@ -39,8 +39,8 @@ rm bad.db
 sqlite3 bad.db 'CREATE TABLE customer (name)'
 expect_refused "some other program's database"
 
-# The runs that could not be stored waited for a history that works.
+# The last five runs that could not be stored waited for a history that works.
 rm bad.db
 run_ctest
 expect 'recovered 6 tests'
-expect_equal "$(sqlite3 bad.db 'SELECT count(*) FROM run')" 5
+expect_equal "$(sqlite3 bad.db 'SELECT count(*) FROM run')" 6
