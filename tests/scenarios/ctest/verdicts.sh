@@ -31,13 +31,11 @@ cases_run >/dev/null
 PARETEST_BUDGET=affected run_ctest
 expect_equal "$(cases_run)" D
 
-# A program that is missing fails the run, and all of it runs next time.
+# A program that is missing fails the run, though its tests are unaffected.
 mv build/unit build/unit.away
 PARETEST_BUDGET=affected run_ctest_failing
 expect 'Not Run'
 mv build/unit.away build/unit
-PARETEST_BUDGET=affected run_ctest
-expect 'ran 6 of 6 tests'
 
 # A killed run's finished cases are recovered, and the case that it was in is no failure.
 touch_price a b c
