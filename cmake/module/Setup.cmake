@@ -1,127 +1,162 @@
-# What happens at the end of the top directory.
+# The module's two moments: its inclusion, and the end of the top directory.
+#
+# The functions that _paretest_set_up calls read these variables of its scope:
+#   paretest_folder        <build>/paretest
+#   paretest_prefix        where Paretest is installed or built
+#   paretest_directories   every source directory
+#   paretest_targets       every target that compiles something, before the plugin's are added
+#   paretest_configs       every configuration, with "-" for an empty build type
+#   paretest_config        the only configuration, or "?" if there are several
 
-function(_paretest_links_googletest out target)
-  set(pending ${target})
-  set(seen "")
-  while(pending)
-    list(POP_FRONT pending item)
-    string(REGEX REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1" item "${item}")
-    if(item IN_LIST seen)
-      continue()
+# Declares the settings and arranges the set-up, once. Someone else's subproject does neither,
+# unless PARETEST_ENABLE is already on.
+function(_paretest_activate)
+  get_property(active GLOBAL PROPERTY _paretest_active)
+  if(active)
+    return()
+  endif()
+  if(PROJECT_SOURCE_DIR AND NOT PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR
+     AND NOT PARETEST_ENABLE)
+    if(NOT DEFINED PARETEST_ENABLE)
+      message(STATUS "Paretest: inactive, since ${PROJECT_NAME} is a subproject; "
+                     "-DPARETEST_ENABLE=ON applies it to the whole build")
     endif()
-    list(APPEND seen "${item}")
-    if(item MATCHES "^(GTest::.*|(-l)?g(test|mock)(_main)?)$")
-      set(${out} 1 PARENT_SCOPE)
+    return()
+  endif()
+  set_property(GLOBAL PROPERTY _paretest_active TRUE)
+
+  option(PARETEST_ENABLE "Record and select tests with Paretest" ON)
+  set(PARETEST_BUDGET "" CACHE STRING "The budget of a ctest run, unless the environment sets one")
+  set(PARETEST_DB "" CACHE FILEPATH "The history; empty for .paretest/history.db in the sources")
+  set(PARETEST_INSTRUMENT AUTO CACHE STRING "Record coverage: ON, OFF, or AUTO for Debug builds")
+  option(PARETEST_WHOLE_PROGRAMS "Never choose among the cases of one CTest test" OFF)
+  option(PARETEST_SHARE_PLUGIN "Compile the plugin once for test programs with like flags" ON)
+  mark_as_advanced(PARETEST_WHOLE_PROGRAMS PARETEST_SHARE_PLUGIN)
+
+  if(PARETEST_ENABLE)
+    _paretest_watch_directories()
+  endif()
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _paretest_wait_for_turn 20)
+endfunction()
+
+# Lets the calls that the project deferred go first, since they may add targets. Another tool may
+# wait in the same way, so this gives way only so many times.
+function(_paretest_wait_for_turn patience)
+  cmake_language(DEFER GET_CALL_IDS waiting)
+  if(waiting AND patience GREATER 0)
+    math(EXPR patience "${patience} - 1")
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _paretest_wait_for_turn ${patience})")
+    return()
+  endif()
+  if(PARETEST_ENABLE AND NOT CMAKE_CXX_COMPILER_LOADED)
+    cmake_language(DEFER CALL _paretest_borrow_cxx)
+  endif()
+  cmake_language(DEFER CALL _paretest_set_up)
+endfunction()
+
+# A C project often enables C++ only for its tests, but the plugin's targets belong to the top
+# directory. A deferred call cannot enable a language, so this copies the variables that describe it.
+function(_paretest_borrow_cxx)
+  _paretest_list_directories(directories)
+  foreach(directory IN LISTS directories)
+    get_directory_property(loaded DIRECTORY "${directory}" DEFINITION CMAKE_CXX_COMPILER_LOADED)
+    if(loaded)
+      get_property(variables DIRECTORY "${directory}" PROPERTY VARIABLES)
+      list(FILTER variables INCLUDE REGEX "^_?CMAKE_.*CXX")
+      foreach(variable IN LISTS variables)
+        get_directory_property(value DIRECTORY "${directory}" DEFINITION ${variable})
+        set(${variable} "${value}" PARENT_SCOPE)
+      endforeach()
       return()
-    elseif(TARGET "${item}")
-      get_property(links TARGET ${item} PROPERTY LINK_LIBRARIES)
-      get_property(interface TARGET ${item} PROPERTY INTERFACE_LINK_LIBRARIES)
-      list(APPEND pending ${links} ${interface})
     endif()
-  endwhile()
-  set(${out} 0 PARENT_SCOPE)
+  endforeach()
 endfunction()
 
 function(_paretest_set_up)
-  set(folder "${CMAKE_BINARY_DIR}/paretest")
+  set(paretest_folder "${CMAKE_BINARY_DIR}/paretest")
   if(NOT PARETEST_ENABLE)
-    file(REMOVE "${folder}/enabled")
+    file(REMOVE "${paretest_folder}/enabled")
+    _paretest_remove_stale("build-*.txt")
     return()
   endif()
-  get_filename_component(prefix "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../.." ABSOLUTE)
-  set(program "${prefix}/bin/paretest")
-  set(pass "${prefix}/libexec/paretest/paretest-as")
-  set(plugin "${prefix}/share/paretest/plugin")
-
-  set(why "")
-  if(NOT EXISTS "${pass}")
-    set(why "the pass is not built")
-  elseif(NOT PARETEST_INSTRUMENT OR
-         (PARETEST_INSTRUMENT STREQUAL "AUTO" AND NOT CMAKE_BUILD_TYPE MATCHES "^(Debug)?$"))
-    set(why "PARETEST_INSTRUMENT is off")
+  if(COMMAND _paretest_build_embedded)
+    _paretest_build_embedded(paretest_prefix)
   else()
-    file(SHA1 "${pass}" hash)
-    string(SUBSTRING "${hash}" 0 12 hash)
-    set(pass_folder "${folder}/pass-${hash}")
-    find_program(_PARETEST_ASSEMBLER as REQUIRED)
-    file(WRITE "${pass_folder}/pass.conf"
-      "${_PARETEST_ASSEMBLER}\n${CMAKE_SOURCE_DIR}\n${CMAKE_BINARY_DIR}\n")
-    file(COPY_FILE "${pass}" "${pass_folder}/as" ONLY_IF_DIFFERENT)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${pass}")
-    set(options "-B${pass_folder}" "$<$<CXX_COMPILER_ID:Clang>:-fno-integrated-as>"
-      "$<$<NOT:$<CONFIG:Debug,RelWithDebInfo>>:-g1>")
+    get_filename_component(paretest_prefix "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../../.."
+                           ABSOLUTE)
   endif()
+  _paretest_require_file(program bin/paretest)
+  _paretest_list_configs(paretest_configs paretest_config)
+  _paretest_list_directories(paretest_directories)
+  _paretest_list_targets(paretest_targets)
+  _paretest_check_named_targets()
 
-  set(directories "")
-  set(targets "")
-  set(pending "${CMAKE_SOURCE_DIR}")
-  while(pending)
-    list(POP_FRONT pending directory)
-    list(APPEND directories "${directory}")
-    get_property(more DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
-    list(APPEND pending ${more})
-    get_property(more DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
-    list(APPEND targets ${more})
-  endwhile()
-
-  if(EXISTS "${plugin}/recorder.cpp")
-    add_library(paretest_recorder OBJECT "${plugin}/recorder.cpp")
-    target_compile_options(paretest_recorder PRIVATE -O2 -fno-sanitize=all -fno-lto -fPIC -w)
-  endif()
-  get_property(attached GLOBAL PROPERTY _paretest_attached)
-  get_property(excluded GLOBAL PROPERTY _paretest_excluded)
-  get_property(lines GLOBAL PROPERTY _paretest_declarations)
-  foreach(target IN LISTS targets)
-    get_property(type TARGET ${target} PROPERTY TYPE)
-    if(type MATCHES "INTERFACE|UTILITY" OR target MATCHES "^g(test|mock)(_main)?$" OR
-       target IN_LIST excluded)
-      continue()
-    endif()
-    set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS ${options})
-    set(is_test 0)
-    if(target IN_LIST attached)
-      set(is_test 1)
-    elseif(type STREQUAL "EXECUTABLE")
-      _paretest_links_googletest(is_test ${target})
-    endif()
-    if(is_test)
-      get_property(sources TARGET ${target} PROPERTY SOURCES)
-      get_property(directory TARGET ${target} PROPERTY SOURCE_DIR)
-      foreach(source IN LISTS sources)
-        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${directory}" NORMALIZE)
-        string(APPEND lines "not_product\t${source}\n")
-      endforeach()
-      if(TARGET paretest_recorder)
-        add_library(paretest_listener_${target} OBJECT "${plugin}/listener.cpp")
-        target_compile_options(paretest_listener_${target} PRIVATE -w)
-        target_include_directories(paretest_listener_${target} PRIVATE
-          "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
-        set_property(TARGET ${target} APPEND PROPERTY SOURCES
-          "$<TARGET_OBJECTS:paretest_recorder>" "$<TARGET_OBJECTS:paretest_listener_${target}>")
-      endif()
-    endif()
-    if(type MATCHES "EXECUTABLE|SHARED|MODULE")
-      string(APPEND lines "target\t${target}\t$<TARGET_FILE:${target}>\t${is_test}\t\n")
-    endif()
+  # Everything is read before anything is changed.
+  _paretest_inspect_toolchain()
+  foreach(target IN LISTS paretest_targets)
+    _paretest_classify_sources(${target})
   endforeach()
+  _paretest_walk_links()
+  _paretest_find_tests(tests)
 
-  set(history "${PARETEST_DB}")
-  if(NOT history)
-    set(history "${CMAKE_SOURCE_DIR}/.paretest/history.db")
+  _paretest_attach_plugin(${tests})
+  _paretest_instrument()
+  _paretest_write_manifests()
+  _paretest_install_hooks("${program}" ${paretest_directories})
+  _paretest_report(${tests})
+endfunction()
+
+# Sets `out` to the full path of one of Paretest's own files.
+function(_paretest_require_file out relative_path)
+  set(path "${paretest_prefix}/${relative_path}")
+  if(NOT EXISTS "${path}")
+    message(FATAL_ERROR "Paretest: ${path} is missing. Build or install Paretest, and include the "
+                        "module that `paretest cmake-module` names.")
   endif()
-  string(REGEX MATCH "^[0-9]+" major "${CMAKE_CXX_COMPILER_VERSION}")
-  file(GENERATE OUTPUT "${folder}/build-$<CONFIG>.txt" CONTENT "format\t1
-source_root\t${CMAKE_SOURCE_DIR}
-build_root\t${CMAKE_BINARY_DIR}
-build_type\t$<CONFIG>
-configuration\t$<$<BOOL:$<CONFIG>>:$<CONFIG> >${CMAKE_CXX_COMPILER_ID}-${major}
-ctest\t${CMAKE_CTEST_COMMAND}
-history\t${history}
-budget\t${PARETEST_BUDGET}
-why_uninstrumented\t${why}
-${lines}")
-  file(WRITE "${folder}/enabled" "${program}")
-  if(COMMAND _paretest_install_hooks)
-    _paretest_install_hooks("${program}" ${directories})
+  set(${out} "${path}" PARENT_SCOPE)
+endfunction()
+
+# Deletes what matches `pattern` in <build>/paretest, except the names ARGN.
+function(_paretest_remove_stale pattern)
+  _paretest_glob(names "${paretest_folder}" "${pattern}")
+  list(REMOVE_ITEM names ${ARGN})
+  foreach(name IN LISTS names)
+    file(REMOVE_RECURSE "${paretest_folder}/${name}")
+  endforeach()
+endfunction()
+
+function(_paretest_list_configs out_all out_only)
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(configs "-")
+  if(multi_config)
+    set(configs ${CMAKE_CONFIGURATION_TYPES})
+  elseif(NOT "${CMAKE_BUILD_TYPE}" STREQUAL "")
+    set(configs "${CMAKE_BUILD_TYPE}")
   endif()
+  set(${out_all} "${configs}" PARENT_SCOPE)
+  if(configs MATCHES ";")
+    set(configs "?")
+  endif()
+  set(${out_only} "${configs}" PARENT_SCOPE)
+endfunction()
+
+# Says in one line what the build will record.
+function(_paretest_report)
+  list(LENGTH ARGN count)
+  set(line "Paretest: attached to ${count} test programs")
+  if(count EQUAL 1)
+    set(line "Paretest: attached to 1 test program")
+  endif()
+  _paretest_instrumented_configs(instrumented)
+  list(GET paretest_configs 0 first)
+  get_property(why GLOBAL PROPERTY _paretest_why_uninstrumented_${first})
+  if(instrumented STREQUAL paretest_configs)
+    string(APPEND line "; recording coverage")
+  elseif(NOT instrumented STREQUAL "")
+    list(JOIN instrumented ", " instrumented)
+    string(APPEND line "; recording coverage in ${instrumented}, otherwise outcomes and times only")
+  else()
+    string(APPEND line "; recording outcomes and times only, since ${why}")
+  endif()
+  message(STATUS "${line}")
 endfunction()

@@ -65,6 +65,29 @@ write_project() {
   } | write CMakeLists.txt
 }
 
+# write_cart: a library `cart` (cart.cpp) and its test program `unit` (test.cpp), with the tests
+# Cart.Adds and Cart.Rounds. Standard input is added to the CMakeLists.txt.
+write_cart() {
+  {
+    echo 'add_library(cart cart.cpp)'
+    echo 'add_executable(unit test.cpp)'
+    echo 'target_link_libraries(unit PRIVATE cart GTest::gtest_main)'
+    echo 'gtest_discover_tests(unit)'
+    cat
+  } | write_project
+  write cart.cpp <<'END'
+int total(int price, int count) { return price * count; }
+int rounded(int cents) { return (cents + 50) / 100; }
+END
+  write test.cpp <<'END'
+#include <gtest/gtest.h>
+int total(int price, int count);
+int rounded(int cents);
+TEST(Cart, Adds) { EXPECT_EQ(total(2, 3), 6); }
+TEST(Cart, Rounds) { EXPECT_EQ(rounded(250), 3); }
+END
+}
+
 # replace FILE OLD NEW: replaces literal text, which must be there, in src/FILE.
 replace() {
   local text
@@ -119,7 +142,7 @@ configure_plain() {
   CC=${CXX/clang++/clang}
   CC=${CC/g++/gcc}
   [[ -d $folder ]] || seed_build_folder "$folder"
-  run cmake -S "${source_dir:-src}" -B "$folder" --no-warn-unused-cli \
+  run cmake -S "${source_dir:-src}" -B "$folder" \
     -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache "$@"
 }
 
@@ -174,4 +197,22 @@ tests_run() {
 # expect_ran [NAME...]: the last ctest started exactly these, in any order.
 expect_ran() {
   expect_equal "$(tests_run | sort)" "$(printf '%s\n' "$@" | sort)"
+}
+
+# expect_covered FILE...: the history of the build has coverage of exactly these source files.
+expect_covered() {
+  run_json paretest export --json -B "${build_dir:-build}" ${build_type:+-C "$build_type"}
+  local filter='[.labels[.tests[].covers[]] | sub(":[0-9]+$"; "")] | unique[]'
+  expect_equal "$(jq -r "$filter" "$scratch/output")" "$(printf '%s\n' "$@" | sort)"
+}
+
+# expect_main_job: records the built cart, breaks one function, and sees only its test run and fail.
+expect_main_job() {
+  run_ctest
+  expect_ran Cart.Adds Cart.Rounds
+  replace cart.cpp '+ 50' '+ 49'
+  build
+  PARETEST_BUDGET=affected run_ctest_failing
+  expect_ran Cart.Rounds
+  replace cart.cpp '+ 49' '+ 50'
 }

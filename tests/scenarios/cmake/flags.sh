@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# The plugin and the pass work with link-time optimisation, sanitizers and several configurations.
+# shellcheck source=tests/scenarios/lib.sh
+source "$(dirname "$0")/../lib.sh"
+
+write_cart </dev/null
+
+build_dir=lto
+SCENARIO_CXX=g++ configure -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
+build
+run_ctest
+expect_covered cart.cpp
+
+# The top directory gains a flag that the tests lack, so they compile the plugin themselves.
+build_dir=own
+mv src inner && mkdir src && mv inner src/
+write CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(Top CXX)
+enable_testing()
+add_subdirectory(inner)
+string(APPEND CMAKE_CXX_FLAGS " --coverage")
+END
+configure -G 'Ninja Multi-Config' -DCMAKE_CXX_FLAGS=-fsanitize=address -DPARETEST_WHOLE_PROGRAMS=ON
+expect_equal "$(grep -A1 '^build .*/paretest_listener.cpp.o:' own/CMakeFiles/impl-Debug.ninja |
+  grep -c PARETEST_WHOLE_PROGRAMS)" 1
+build --config Debug
+run_ctest -C Debug
+expect_ran Cart.Adds Cart.Rounds
+build_type=Debug expect_covered inner/cart.cpp
+run cmake --install own --config Release
+expect_no instrumented
+run cmake --install own --config Debug
+expect instrumented
