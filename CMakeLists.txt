@@ -1,5 +1,17 @@
 cmake_minimum_required(VERSION 3.25)
+
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  # Added by FetchContent or add_subdirectory.
+  include(cmake/self/Embed.cmake)
+  list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_SOURCE_DIR}/cmake")
+  set(CMAKE_MODULE_PATH "${CMAKE_MODULE_PATH}" PARENT_SCOPE)
+  return()
+endif()
+
 project(Paretest VERSION 0.1.0 DESCRIPTION "Regression test selection for CTest" LANGUAGES C CXX)
+
+option(BUILD_TESTING "Build Paretest's own tests" ON)
+option(CMAKE_COMPILE_WARNING_AS_ERROR "Treat warnings as errors" ${BUILD_TESTING})
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -7,17 +19,20 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
-option(BUILD_TESTING "Build Paretest's own tests" ON)
+# The parts find each other by relative paths, so the layout below the prefix is fixed. The build
+# folder has the same layout.
+set(CMAKE_INSTALL_BINDIR bin)
+set(CMAKE_INSTALL_LIBEXECDIR libexec)
 
-include(GNUInstallDirs)
-include(cmake/Dependencies.cmake)
+include(cmake/self/Dependencies.cmake)
 add_subdirectory(runtime)
 include(cmake/self/Share.cmake)
+include(cmake/self/Install.cmake)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -33,6 +33,9 @@ struct Command {
   std::vector<Command> subcommands;
 };
 
+inline constexpr const char* program_summary =
+    "Paretest makes plain ctest run the most valuable tests that fit a budget.";
+
 /// Every command, in the order of --help.
 [[nodiscard]] std::vector<Command> all_commands();
 

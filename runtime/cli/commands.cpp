@@ -4,6 +4,8 @@ namespace paretest {
 
 // Each is defined in the file of its name.
 Command begin_command();
+Command cmake_module_command();
+Command describe_command();
 Command doctor_command();
 Command explain_command();
 Command export_command();
@@ -16,6 +18,8 @@ std::vector<Command> all_commands() {
       explain_command(),
       export_command(),
       doctor_command(),
+      cmake_module_command(),
+      describe_command(),
       begin_command(),
       finish_command(),
   };

@@ -34,8 +34,7 @@ void add_commands(CLI::App& parent, const std::vector<Command>& commands, const 
 }
 
 ExitCode run(int argc, char** argv) {
-  CLI::App app{"Paretest makes plain ctest run the most valuable tests that fit a budget.",
-               "paretest"};
+  CLI::App app{program_summary, "paretest"};
   app.set_version_flag("--version", "paretest " PARETEST_VERSION);
   app.require_subcommand(0, 1);
   const std::vector<Command> commands = all_commands();
