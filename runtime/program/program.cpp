@@ -266,13 +266,20 @@ std::vector<FunctionIndex> Program::addressed_functions(FunctionIndex function) 
   return found;
 }
 
-bool Program::calls_indirectly(FunctionIndex function) const {
+std::vector<std::uint32_t> Program::indirect_calls(FunctionIndex function) const {
+  std::vector<std::uint32_t> blocks;
+  std::uint32_t index = 0;
   for (const SymbolGraph::Copy& copy : state_->copies_of(state_->function_nodes[function])) {
     for (const BlockRecord& block : instrument::read_blocks(*copy.definition)) {
-      if (block.exit == BlockRecord::indirect_call) return true;
+      if (block.exit == BlockRecord::indirect_call) blocks.push_back(index);
+      ++index;
     }
   }
-  return false;
+  return blocks;
+}
+
+bool Program::calls_indirectly(FunctionIndex function) const {
+  return !indirect_calls(function).empty();
 }
 
 std::span<const Global> Program::globals() const {

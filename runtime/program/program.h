@@ -126,6 +126,8 @@ class Program {
   [[nodiscard]] std::vector<FunctionIndex> addressed_functions(FunctionIndex function) const;
   /// Whether it calls or jumps through a pointer, as a virtual call does.
   [[nodiscard]] bool calls_indirectly(FunctionIndex function) const;
+  /// The blocks that end by doing so.
+  [[nodiscard]] std::vector<std::uint32_t> indirect_calls(FunctionIndex function) const;
 
   [[nodiscard]] std::span<const Global> globals() const;
   /// The writable globals that it refers to, directly or through data. Ascending.
