@@ -8,16 +8,37 @@
 namespace paretest {
 namespace {
 
+/// Registering a parameterised test calls GoogleTest's own virtual functions and destructors.
+bool only_registers(const Program& program, FunctionIndex function, std::uint32_t block) {
+  const std::string_view symbol = program.functions()[function].symbol;
+  if (belongs_to_googletest(symbol)) return true;
+  if (belongs_to_standard_library(symbol)) {
+    return contains(symbol, "_Sp_counted_") || contains(symbol, "7testing");
+  }
+  bool is_inlined_from_there = false;
+  for (const SourceLine& line : program.lines(function, block)) {
+    const std::string& file = program.files()[line.file];
+    const bool is_there = contains(file, "/gtest/internal/") || file.ends_with("shared_ptr_base.h");
+    if (!is_there && !contains(file, "/c++/")) return false;
+    is_inlined_from_there |= is_there;
+  }
+  return is_inlined_from_there;
+}
+
+/// Variables of libraries that steer what other code does.
+bool is_setting(std::string_view symbol) {
+  return contains(symbol, "FLAGS_") || symbol.ends_with("environ");
+}
+
 /// Whether the function can act other than on the globals that its call tree names.
 bool escapes(const Program& program, FunctionIndex function) {
-  const std::string_view symbol = program.functions()[function].symbol;
-  // Registering a parameterised test calls GoogleTest's own virtual functions and destructors.
-  const bool only_registers = belongs_to_googletest(symbol) ||
-                              (belongs_to_standard_library(symbol) &&
-                               (contains(symbol, "_Sp_counted_") || contains(symbol, "7testing")));
-  if (program.calls_indirectly(function) && !only_registers) return true;
-  const std::vector<std::string_view> externals = program.external_callees(function);
-  return !std::all_of(externals.begin(), externals.end(), is_self_contained);
+  for (const std::uint32_t block : program.indirect_calls(function)) {
+    if (!only_registers(program, function, block)) return true;
+  }
+  const std::vector<std::string_view> used = program.external_references(function);
+  const std::vector<std::string_view> called = program.external_callees(function);
+  return std::any_of(used.begin(), used.end(), is_setting) ||
+         !std::all_of(called.begin(), called.end(), is_self_contained);
 }
 
 bool is_suite_hook(std::string_view symbol) {

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <unordered_set>
 
+#include "program/program.h"
 #include "support/text.h"
 
 namespace paretest {
@@ -80,9 +81,9 @@ bool is_self_contained(std::string_view symbol) {
 }
 
 bool is_compiler_made_initialiser(std::string_view symbol) {
-  return starts_with_any(
-      symbol, {"_GLOBAL__", "_Z41__static_initialization_and_destruction_", "__cxx_global_",
-               "__tcf_", "_sub_I_", "_sub_D_", "asan.module_", "tsan.module_", "__llvm_gcov_"});
+  return is_generated_initialiser(symbol) ||
+         starts_with_any(symbol, {"_GLOBAL__sub_D_", "__cxx_global_array_dtor", "__tcf_", "_sub_D_",
+                                  "asan.module_", "tsan.module_", "__llvm_gcov_"});
 }
 
 bool belongs_to_googletest(std::string_view symbol) {
