@@ -50,9 +50,14 @@ _paretest_add_folder(planning paretest_ctest paretest_history paretest_selection
 
 _paretest_add_folder(ingest paretest_planning)
 
-_paretest_add_folder(report paretest_planning)
+_paretest_add_folder(junit paretest_history pugixml::pugixml)
 
-_paretest_add_folder(cli paretest_ingest paretest_problem_file paretest_report pugixml::pugixml)
+_paretest_add_folder(backtest paretest_history)
+
+_paretest_add_folder(report paretest_backtest paretest_planning)
+include(report/EmbedPage.cmake)
+
+_paretest_add_folder(cli paretest_ingest paretest_problem_file paretest_report paretest_junit)
 
 add_executable(paretest cli/main.cpp)
 target_link_libraries(paretest PRIVATE paretest_cli CLI11::CLI11)

@@ -37,3 +37,6 @@ foreach(scenario IN LISTS scenarios)
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "PARETEST_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 900)
 endforeach()
+
+add_executable(long_history EXCLUDE_FROM_ALL benchmarks/ledger/long_history.cpp)
+target_link_libraries(long_history PRIVATE paretest_history)

@@ -3,20 +3,28 @@
 namespace paretest {
 
 // Each is defined in the file of its name.
+Command backtest_command();
 Command begin_command();
 Command cmake_module_command();
 Command describe_command();
 Command doctor_command();
 Command explain_command();
 Command export_command();
+Command faults_command();
 Command finish_command();
+Command import_command();
+Command report_command();
 Command select_command();
 
 std::vector<Command> all_commands() {
   return {
       select_command(),  //
       explain_command(),
+      faults_command(),
+      report_command(),
+      backtest_command(),
       export_command(),
+      import_command(),
       doctor_command(),
       cmake_module_command(),
       describe_command(),

@@ -22,6 +22,15 @@ PlanRequest plan_request(const PlanOptions& options, const Build& build) {
           parse_invocation(arguments, build.source_root).jobs, core_count()};
 }
 
+bool BuildOptions::needs_build() const {
+  return environment_value("PARETEST_DB").empty() || folder != "." ||
+         fs::exists("CTestTestfile.cmake");
+}
+
+fs::path BuildOptions::history() const {
+  return needs_build() ? read().history : fs::path(environment_value("PARETEST_DB"));
+}
+
 std::vector<Option> build_options(BuildOptions& options) {
   return {
       {"-B,--build", "DIR", "The build folder. Default: the current one", &options.folder},

@@ -29,6 +29,10 @@ struct BuildOptions {
   std::string build_type;
 
   [[nodiscard]] Build read() const { return read_build(folder, build_type); }
+
+  /// False outside a build if PARETEST_DB alone names the history, for commands that only read it.
+  [[nodiscard]] bool needs_build() const;
+  [[nodiscard]] fs::path history() const;
 };
 
 [[nodiscard]] std::vector<Option> build_options(BuildOptions& options);

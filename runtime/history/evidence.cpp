@@ -184,7 +184,7 @@ void Evidence::complete() {
   std::vector<RunId> lacking;
   for (RunId id = 0; rows.next(id);) lacking.push_back(id);
   for (const RunId id : lacking) {
-    write_verdicts(history_, id, verdicts_of(read_results(history_, id), names_.size()));
+    write_verdicts(history_, id, read_results(history_, id), names_.size());
   }
 }
 
@@ -232,6 +232,11 @@ std::vector<SameCode> Evidence::link(RunIndex run, const std::vector<Verdict>& n
     });
   }
   return links;
+}
+
+void write_verdicts(History& history, RunId run, std::span<const Result> results,
+                    std::size_t test_count) {
+  write_verdicts(history, run, verdicts_of(results, test_count));
 }
 
 void copy_evidence(History& from, History& into, TestNames& into_names) {

@@ -109,6 +109,11 @@ class Evidence {
   FailureStore failures_;
 };
 
+/// Stores a run's verdicts from results that still have their launches, for a caller that adds many
+/// runs and then rebuilds the ledger once.
+void write_verdicts(History& history, RunId run, std::span<const Result> results,
+                    std::size_t test_count);
+
 /// Copies into `into` what it lacks of the verdicts, same-code links and decisions of `from`.
 /// Requires that `into` holds all the runs of `from`.
 void copy_evidence(History& from, History& into, TestNames& into_names);

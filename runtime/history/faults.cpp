@@ -83,6 +83,14 @@ RunIndex Fault::last_run() const {
   return std::ranges::max_element(streaks, {}, &Streak::last)->last();
 }
 
+RunIndex Fault::last_good_run() const {
+  RunIndex latest = no_run;
+  for (const Streak& streak : streaks) {
+    if (streak.last_pass < first_run()) latest = std::max(latest, streak.last_pass);
+  }
+  return latest;
+}
+
 RunIndex Fault::fixed_run() const {
   return std::ranges::max_element(streaks, {}, &Streak::ended)->ended;
 }

@@ -30,6 +30,9 @@ struct Fault {
   [[nodiscard]] RunIndex first_run() const { return streaks.front().first(); }
   [[nodiscard]] RunIndex last_run() const;
 
+  /// The latest run before it in which one of its tests passed, or `no_run`.
+  [[nodiscard]] RunIndex last_good_run() const;
+
   /// The run by which all its tests had recovered, or `never`.
   [[nodiscard]] RunIndex fixed_run() const;
 

@@ -1,7 +1,7 @@
 // A row for each result would take most of a gigabyte at 10,000 tests and 1,000 runs, so a run's
 // results are one compressed blob of ByteWriter numbers: their count, then a column at a time,
 //   the step from the previous test id (results are sorted by it),
-//   outcome + 8 * novelty,  wall_us,  cpu_us,  instructions + 1 (0 if unknown).
+//   outcome + 8 * novelty,  wall_us,  cpu_us,  instructions + 1 (0 if unknown),  rank.
 
 #include "history/runs.h"
 
@@ -37,6 +37,7 @@ std::string pack(std::span<const Result> unsorted) {
   for (const Result& result : results) {
     writer.number(result.instructions ? *result.instructions + 1 : 0);
   }
+  for (const Result& result : results) writer.number(result.rank);
   return compress(writer.bytes());
 }
 
@@ -56,6 +57,7 @@ std::vector<Result> unpack(std::string_view packed) {
   for (Result& result : results) {
     if (const std::uint64_t code = reader.number(); code != 0) result.instructions = code - 1;
   }
+  for (Result& result : results) result.rank = reader.number();
   return results;
 }
 

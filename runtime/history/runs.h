@@ -62,6 +62,9 @@ struct Result {
   Microseconds cpu_us = 0;
   std::optional<Instructions> instructions;
   Digest launch = 0;  ///< Tells a retry from the same test under another command. Not stored.
+  /// Its place, from 1, in the order in which a budget would have taken the directly affected
+  /// tests. Worked out only for runs that a backtest scores. Otherwise 0.
+  std::uint32_t rank = 0;
 };
 
 /// The detail of a result that neither passed nor was skipped.

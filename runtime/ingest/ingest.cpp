@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "history/ledger.h"
+#include "ingest/ranking.h"
 #include "ingest/state_update.h"
 
 namespace paretest {
@@ -81,12 +82,15 @@ class Ingest {
 
   void log_results() {
     ChangeFinder finder(workspace_, state_.catalog);
+    Ranking ranking;
     for (std::size_t index = 0; index < evidence_.size(); ++index) {
       const TicketLaunch& launch = *evidence_[index].launch;
       std::unordered_map<std::string_view, Change> changes;
       for (const TestState& test : state_.launches[launch.identity.key].tests) {
         changes[test.name] =
             change_since(test, launch.identity, declared_inputs(test.name, launch), finder);
+        ranking.add(launch.identity.key, state_.launches[launch.identity.key], test,
+                    changes[test.name]);
       }
       std::unordered_map<std::string_view, Outcome> last;
       for (const LaunchAttempt& attempt : attempts_[index]) {
@@ -102,6 +106,7 @@ class Ingest {
         done_.failed.push_back({std::string(test), place_of(launch.identity.key, test)});
       }
     }
+    if (!failures_.empty() && ticket_.run.budget.empty()) ranking.apply(names_, results_);
     for (Failure& failure : failures_) {
       for (const std::string& suspect : failure.suspects) {
         failure.suspect_passes.push_back(passes_of_suspect(suspect));

@@ -1,0 +1,25 @@
+#pragma once
+
+// The ledger and the backtest as JSON, with the keys that docs/faults.md lists.
+
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+
+#include "backtest/replay.h"
+#include "history/faults.h"
+
+namespace paretest {
+
+[[nodiscard]] nlohmann::ordered_json run_json(const Run& run);
+
+[[nodiscard]] nlohmann::ordered_json fault_json(const Evidence& evidence, const Fault& fault);
+
+/// The first failure of a streak, with its message.
+[[nodiscard]] nlohmann::ordered_json failure_json(Evidence& evidence, const Streak& streak);
+
+[[nodiscard]] nlohmann::ordered_json flaky_json(const Evidence& evidence, const FlakyTest& flaky);
+
+[[nodiscard]] nlohmann::ordered_json backtest_json(const Replay& replay, double confidence,
+                                                   std::span<const double> budgets);
+
+}  // namespace paretest
