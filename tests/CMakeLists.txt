@@ -40,3 +40,10 @@ endforeach()
 
 add_executable(long_history EXCLUDE_FROM_ALL benchmarks/ledger/long_history.cpp)
 target_link_libraries(long_history PRIVATE paretest_history)
+
+# The peer of benchmarks/selection, built on request.
+find_package(pagmo CONFIG QUIET)
+if(pagmo_FOUND)
+  add_executable(pagmo_front EXCLUDE_FROM_ALL benchmarks/selection/pagmo_front.cpp)
+  target_link_libraries(pagmo_front PRIVATE paretest_problem_file Pagmo::pagmo)
+endif()

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 
+#include "planning/recorded_problem.h"
 #include "problem_file/problem_file.h"
 #include "support/text.h"
 
@@ -26,36 +26,50 @@ bool includes_faults(const std::string& objectives) {
                   "use cost,coverage or cost,coverage,faults"};
 }
 
+template <typename Number>
+std::optional<Number> checked(const char* option, std::optional<Number> value, Number least,
+                              Number most) {
+  if (!value || (*value >= least && *value <= most)) return value;
+  throw UserError{ExitCode::usage, fmt::format("{} {} is out of range", option, *value),
+                  fmt::format("give a number from {} to {}", least, most)};
+}
+
 }  // namespace
 
 std::vector<Option> source_options(ProblemSource& source) {
   return {
-      {"-B,--build", "DIR", "The build folder (default: the current folder)", &source.build},
-      {"-C,--config", "TYPE", "The build type, in a multi-config build", &source.config},
+      {"-B,--build", "DIR", "The build folder. Default: the current one", &source.build},
+      {"-C,--config", "NAME", "The configuration of a multi-config build", &source.config},
       {"--problem", "FILE", "Use a problem file in place of a build", &source.problem},
       {"--objectives", "LIST", "cost,coverage or cost,coverage,faults", &source.objectives},
-      {"--seed", "N", "Seeds the search (default: 1)", &source.seed},
+      {"--seed", "N", "Seeds the search. Default: 1", &source.seed},
+      {"--effort", "FACTOR", "Multiplies the engine's search steps. Default: 1", &source.effort},
       {"--time-limit", "SECONDS", "Cut the search short, with the best so far",
        &source.time_limit_s},
   };
+}
+
+std::vector<Option> evolution_options(Evolution& evolution) {
+  return {{"--population", "N", "For the genetic algorithms. Default: as in their papers",
+           &evolution.population},
+          {"--generations", "N", "For the genetic algorithms. Default: as in their papers",
+           &evolution.generations}};
 }
 
 SearchOptions search_options(const ProblemSource& source) {
   SearchOptions options;
   if (!source.objectives.empty()) options.with_faults = includes_faults(source.objectives);
   options.seed = source.seed.value_or(options.seed);
-  options.time_limit_s = source.time_limit_s;
-  if (source.time_limit_s && !(std::isfinite(*source.time_limit_s) && *source.time_limit_s >= 0)) {
-    throw UserError{ExitCode::usage,
-                    fmt::format("--time-limit {} is not a time", *source.time_limit_s),
-                    "give a number of seconds, such as 0.5 or 60"};
-  }
+  options.time_limit_s = checked("--time-limit", source.time_limit_s, 0.0, 1e9);
+  options.effort = checked("--effort", source.effort, 0.0, 1e6).value_or(options.effort);
+  options.fault_percent = checked<std::uint64_t>("--fault-weight", source.fault_percent, 1, 99)
+                              .value_or(options.fault_percent);
   return options;
 }
 
 Problem load_problem(const ProblemSource& source) {
   if (source.problem.empty()) {
-    throw UserError{ExitCode::usage, "no problem is named", "pass --problem FILE"};
+    return recorded_problem(source.build.empty() ? "." : source.build, source.config);
   }
   if (!source.build.empty() || !source.config.empty()) {
     throw UserError{ExitCode::usage, "--problem stands in place of a build",

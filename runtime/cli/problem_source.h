@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "selection/select.h"
+#include "selection/algorithms.h"
 
 namespace paretest {
 
@@ -20,10 +20,15 @@ struct ProblemSource {
   std::string objectives;
   std::optional<std::uint64_t> seed;
   std::optional<double> time_limit_s;
+  std::optional<double> effort;
+  std::optional<std::uint64_t> fault_percent;
 };
 
 /// The options that fill `source`, which must outlive them.
 [[nodiscard]] std::vector<Option> source_options(ProblemSource& source);
+
+/// The options of the genetic algorithms, likewise.
+[[nodiscard]] std::vector<Option> evolution_options(Evolution& evolution);
 
 /// Throws UserError for a mistyped value.
 [[nodiscard]] SearchOptions search_options(const ProblemSource& source);

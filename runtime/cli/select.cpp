@@ -106,6 +106,9 @@ Command select_command() {
       "  paretest select --problem suite.json --budget 50000   (in the file's cost unit)",
       plan_options(options->plan)};
   for (Option& option : source_options(options->source)) command.options.push_back(option);
+  command.options.push_back({"--fault-weight", "PERCENT",
+                             "How much past faults count against coverage. Default: 50",
+                             &options->source.fault_percent});
   command.options.push_back(
       {"--all", "", "Also list the unaffected tests that are omitted", &options->all});
   command.options.push_back({"--json", "", "Print JSON", &options->json});

@@ -1,7 +1,6 @@
 #include "ctest/invocation.h"
 
 #include <fmt/core.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -87,11 +86,6 @@ void apply(Invocation& invocation, const Argument& argument) {
 }
 
 }  // namespace
-
-int core_count() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : unbounded_jobs;
-}
 
 Invocation parse_invocation(std::span<const std::string> arguments, const fs::path& source_root) {
   Invocation invocation{.test_folder = fs::current_path(), .typed_folder = fs::current_path()};

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/files.h"
+#include "support/parallel.h"
 #include "support/units.h"
 
 namespace paretest {
@@ -32,8 +33,5 @@ struct Invocation {
 
 /// The invocation of the ctest that started this process.
 [[nodiscard]] Invocation parent_invocation(const fs::path& source_root);
-
-/// The processors that this process may use.
-[[nodiscard]] int core_count();
 
 }  // namespace paretest

@@ -17,8 +17,9 @@ JsonCursor::JsonCursor(std::string_view text)
 std::string JsonCursor::text() {
   if (!at('"')) fail("expected text in double quotes");
   const std::string_view quoted = next_value();
-  const bool plain = std::ranges::all_of(
-      quoted, [](unsigned char letter) { return letter >= ' ' && letter <= '~' && letter != '\\'; });
+  const bool plain = std::ranges::all_of(quoted, [](unsigned char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '\\';
+  });
   if (plain) {
     next_ += quoted.size();
     return std::string(quoted.substr(1, quoted.size() - 2));

@@ -1,49 +1,58 @@
 #include "selection/order.h"
 
 #include <algorithm>
-#include <numeric>
+#include <tuple>
+
+#include "selection/additional_greedy.h"
 
 namespace paretest {
 
 std::vector<TestIndex> fail_early_order(const Problem& problem, std::span<const TestIndex> tests) {
-  const double total = std::accumulate(problem.weights.begin(), problem.weights.end(), 0.0);
-  std::vector<bool> covered(problem.weights.size());
-  std::vector<bool> revealed(problem.fault_count);
-  const auto rate = [&](TestIndex index) {
-    const ProblemTest& test = problem.tests[index];
-    double gain = 0;
-    for (const auto id : test.covers) gain += covered[id] ? 0 : problem.weights[id] / total;
-    for (const auto id : test.faults) gain += revealed[id] ? 0 : 1.0 / problem.fault_count;
-    return gain / (static_cast<double>(test.cost) + 1e-9);
-  };
-  std::vector<std::pair<double, TestIndex>> heap;
+  constexpr std::size_t max_work = 6'000'000;
+  AdditionalGreedy greedy(problem, evaluate(problem, tests), true);
   std::vector<TestIndex> order;
   std::vector<TestIndex> left(tests.begin(), tests.end());
-  for (int round = 0; round < 3; ++round) {
-    covered.assign(covered.size(), false);
-    revealed.assign(revealed.size(), false);
-    for (const TestIndex test : left) heap.emplace_back(rate(test), test);
-    left.clear();
-    std::ranges::make_heap(heap);
-    while (!heap.empty()) {
-      std::ranges::pop_heap(heap);
-      const TestIndex test = heap.back().second;
-      heap.pop_back();
-      const double now = rate(test);
-      if (now == 0) {
-        left.push_back(test);
-      } else if (!heap.empty() && now < heap.front().first) {
-        heap.emplace_back(now, test);
-        std::ranges::push_heap(heap);
-      } else {
-        order.push_back(test);
-        for (const auto id : problem.tests[test].covers) covered[id] = true;
-        for (const auto id : problem.tests[test].faults) revealed[id] = true;
-      }
-    }
+  std::vector<bool> placed(problem.tests.size());
+  while (!left.empty() && greedy.work() < max_work) {
+    const std::vector<TestIndex> round = greedy.order(left);
+    if (round.empty()) break;
+    for (const TestIndex test : round) placed[test] = true;
+    order.insert(order.end(), round.begin(), round.end());
+    std::erase_if(left, [&](TestIndex test) { return placed[test]; });
   }
-  order.insert(order.end(), left.begin(), left.end());
+  std::vector<std::tuple<double, Cost, TestIndex>> rest;
+  rest.reserve(left.size());
+  for (const TestIndex test : left) {
+    rest.emplace_back(-greedy.lone_rate(test), problem.tests[test].cost, test);
+  }
+  std::ranges::sort(rest);
+  for (const auto& entry : rest) order.push_back(std::get<TestIndex>(entry));
   return order;
+}
+
+std::optional<Detection> detection_of(const Problem& problem, std::span<const TestIndex> order) {
+  std::vector<bool> revealed(problem.fault_count);
+  double faults = 0;
+  double position = 0;
+  double spent = 0;
+  // Summed over the faults, each up to the middle of the first test that reveals it.
+  double positions = 0;
+  double costs = 0;
+  for (const TestIndex index : order) {
+    const ProblemTest& test = problem.tests[index];
+    for (const std::uint32_t fault : test.faults) {
+      if (revealed[fault]) continue;
+      revealed[fault] = true;
+      ++faults;
+      positions += position + 0.5;
+      costs += spent + static_cast<double>(test.cost) / 2;
+    }
+    ++position;
+    spent += static_cast<double>(test.cost);
+  }
+  if (faults == 0) return std::nullopt;
+  return Detection{1 - positions / (faults * position),
+                   spent == 0 ? 1 : 1 - costs / (faults * spent)};
 }
 
 }  // namespace paretest

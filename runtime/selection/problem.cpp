@@ -22,10 +22,14 @@ Subset evaluate(const Problem& problem, std::span<const TestIndex> tests) {
   return subset;
 }
 
+std::vector<TestIndex> first_indexes(std::size_t count) {
+  std::vector<TestIndex> indexes(count);
+  std::iota(indexes.begin(), indexes.end(), 0);
+  return indexes;
+}
+
 Subset whole_suite(const Problem& problem) {
-  std::vector<TestIndex> all(problem.tests.size());
-  std::iota(all.begin(), all.end(), 0);
-  return evaluate(problem, all);
+  return evaluate(problem, first_indexes(problem.tests.size()));
 }
 
 }  // namespace paretest

@@ -42,6 +42,9 @@ struct Subset {
 /// What `tests` cost, cover and reveal together. The result lists them in ascending order.
 [[nodiscard]] Subset evaluate(const Problem& problem, std::span<const TestIndex> tests);
 
+/// The indexes from 0 to `count` - 1.
+[[nodiscard]] std::vector<TestIndex> first_indexes(std::size_t count);
+
 /// The subset of all the tests.
 [[nodiscard]] Subset whole_suite(const Problem& problem);
 

@@ -1,18 +1,9 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-
+#include "selection/options.h"
 #include "selection/problem.h"
 
 namespace paretest {
-
-struct SearchOptions {
-  bool with_faults = true;  ///< Count past faults as a third objective.
-  std::uint64_t seed = 1;
-  double effort = 1;  ///< Scales the number of search steps.
-  std::optional<double> time_limit_s;
-};
 
 struct Selection {
   Subset subset;
@@ -22,8 +13,20 @@ struct Selection {
 };
 
 /// Returns the most valuable subset that costs at most `budget`, with no redundant test.
+/// Value is coverage, or with faults a blend of the shares of the suite's coverage and faults.
 /// Equal inputs give an equal answer on any machine, unless a time limit cuts the search short.
 [[nodiscard]] Selection select_subset(const Problem& problem, Cost budget,
                                       const SearchOptions& options);
+
+struct Minimum {
+  Subset subset;
+  Cost bound = 0;        ///< No subset that will do costs less.
+  bool optimal = false;  ///< Proved.
+};
+
+/// Returns the cheapest subset that reaches `coverage`, which the whole suite must do.
+/// With `options.with_faults`, it also reveals every fault that the suite does.
+[[nodiscard]] Minimum minimize(const Problem& problem, Weight coverage,
+                               const SearchOptions& options);
 
 }  // namespace paretest
