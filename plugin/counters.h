@@ -10,6 +10,7 @@
 #pragma once
 
 #include <sys/statfs.h>
+#include <sys/sysinfo.h>
 
 #include "elf_module.h"
 #include "spool_writer.h"
@@ -169,12 +170,14 @@ inline spool_format::PackState pack_lane(Buffer& out, const CounterRegion& regio
 inline void drain_region(Buffer& out, const CounterRegion& region, char* view, const Scan& scan) {
   for (uint32_t lane = 0; lane < region.lane_count; ++lane) {
     if (!uses_lane(region, lane)) continue;
-    const uint64_t in_static = lane == spool_format::statics_lane ? 1 : 0;
+    // The start-up borrows the lane of the statics: see begin_startup.
+    const bool in_static =
+        lane == spool_format::statics_lane && counters.storage != Storage::own_memory;
     uint64_t set_name = 0;
     {
       RecordScope record(out, Record::counts);
       out.word(region.module_key);
-      out.number(in_static);
+      out.number(in_static ? 1 : 0);
       const size_t start = out.size();
       const uint64_t name =
           pack_lane(out, region, lane, view + lane * header->stride, scan).index_hash;
@@ -188,7 +191,7 @@ inline void drain_region(Buffer& out, const CounterRegion& region, char* view, c
     if (set_name == 0) continue;
     const RecordScope record(out, Record::counts_set);
     out.word(region.module_key);
-    out.number(in_static);
+    out.number(in_static ? 1 : 0);
     out.word(set_name);
   }
 }
@@ -209,6 +212,11 @@ inline void drain_regions(Buffer& out, const Scan& scan) {
   }
 }
 
+inline bool has_swap() {
+  struct sysinfo machine;
+  return call_kernel(SYS_sysinfo, address_of(&machine)) != 0 || machine.totalswap != 0;
+}
+
 /// Adds records for all that was counted since the last drain. One thread at a time.
 inline void drain_counters(Buffer& out, bool is_outside_suites) {
   const uint64_t now_us = clock_us(CLOCK_MONOTONIC);
@@ -218,7 +226,7 @@ inline void drain_counters(Buffer& out, bool is_outside_suites) {
     const File file(paths.counter_file.data(), O_RDONLY);
     drain_regions(out, {true, file.is_open() ? &file : nullptr, is_outside_suites});
   } else {
-    drain_regions(out, {may_be_evicted, nullptr, is_outside_suites});
+    drain_regions(out, {may_be_evicted && has_swap(), nullptr, is_outside_suites});
   }
 }
 
@@ -282,13 +290,6 @@ inline bool share_counters(Buffer& out) {
     counters.storage = Storage::shared_memory;
   }
   return true;
-}
-
-inline void share_counters_now() {
-  if (load(counters.sharing_begun) != 0) return;
-  Scratch out;
-  share_counters(out);
-  flush(out);
 }
 
 /// Makes a lane safe to count in. Several threads and processes may do so at once.

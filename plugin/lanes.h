@@ -72,6 +72,41 @@ inline bool is_in_static() {
   return own_lanes.static_depth > 0;
 }
 
+/// Registering the cases touches counters all over the executable, and a page fault for each of its
+/// pages can cost more than all the rest of recording. One huge page is ten times cheaper, but the
+/// main lane begins too close to other data to lie in one. So the start-up counts in the lane of
+/// the statics, which it does not otherwise use.
+inline void begin_startup(Range executable_counters) {
+  constexpr uintptr_t huge_page_bytes = 2 << 20;
+  const size_t size = executable_counters.size();
+  if (size < huge_page_bytes / 8 || size > 2 * huge_page_bytes) return;
+  move_to_lane(statics_lane);
+  const uintptr_t lane = executable_counters.begin + header->stride;
+  const uintptr_t aligned = lane & ~(huge_page_bytes - 1);
+  const uintptr_t begin = aligned < executable_counters.begin ? lane : aligned;
+  const uintptr_t end = (lane + size + huge_page_bytes - 1) & ~(huge_page_bytes - 1);
+  if (own_lanes.current != statics_lane) return;
+  call_kernel(SYS_madvise, static_cast<long>(begin), static_cast<long>(end - begin), MADV_HUGEPAGE);
+}
+
+/// Does what share_counters does, with this thread back in its own lane.
+inline bool end_startup(Buffer& out) {
+  const bool belongs_in_statics = is_in_static() && counters.storage != Storage::own_memory;
+  if (!belongs_in_statics && own_lanes.current != own_lanes.home) move_to_lane(own_lanes.home);
+  return share_counters(out);
+}
+
+inline void end_startup_now() {
+  if (load(counters.sharing_begun) != 0) return;
+  Scratch out;
+  end_startup(out);
+  flush(out);
+}
+
+inline bool is_in_static() {
+  return own_lanes.static_depth > 0;
+}
+
 /// Statics of the start-up need no lane: every case depends on the start-up anyway.
 inline void enter_static() {
   if (own_lanes.static_depth++ > 0 || counters.storage == Storage::own_memory) return;
@@ -84,7 +119,9 @@ inline void enter_static() {
 
 inline void leave_static() {
   if (own_lanes.static_depth == 0 || --own_lanes.static_depth > 0) return;
-  if (own_lanes.current != own_lanes.home) move_to_lane(own_lanes.home);
+  if (own_lanes.current != own_lanes.home && counters.storage != Storage::own_memory) {
+    move_to_lane(own_lanes.home);
+  }
 }
 
 /// For an initialiser that was left by longjmp, or that runs the tests itself. Returns whether
@@ -145,7 +182,7 @@ inline void* run_thread(void* ticket) {
 /// What to pass to run_thread in place of the thread's own routine, or null if too many threads
 /// are starting at once.
 inline ThreadStart* prepare_thread(void* (*routine)(void*), void* argument) {
-  share_counters_now();
+  end_startup_now();
   for (ThreadStart& start : lanes.starts) {
     if (__atomic_exchange_n(&start.taken, 1, __ATOMIC_ACQUIRE) != 0) continue;
     start.routine = routine;
@@ -157,7 +194,7 @@ inline ThreadStart* prepare_thread(void* (*routine)(void*), void* argument) {
 
 inline void set_up_lanes() {
   lanes.has_exit_key = pthread_key_create(&lanes.exit_key, return_lane) == 0 ? 1 : 0;
-  pthread_atfork(share_counters_now, nullptr, nullptr);
+  pthread_atfork(end_startup_now, nullptr, nullptr);
 }
 
 }  // namespace

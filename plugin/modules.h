@@ -107,10 +107,14 @@ inline void adopt_startup_modules(Buffer& out) {
     add_unknown(out, Scope::process, "the program is linked statically, which hides what it reads");
   } else {
     modules.watching = true;
+    index_watched_names();
     patch_own_definitions(out);
   }
   if (largest > 0) set_up_lanes();
   dl_iterate_phdr(adopt_startup_module, &out);
+  if (modules.watching && counters.storage == Storage::own_memory) {
+    begin_startup(startup_modules.executable().counters());
+  }
 }
 
 struct Walk {
@@ -135,7 +139,7 @@ inline void adopt_later_counters(Buffer& out, const ElfModule& module, const cha
                   name);
     }
   }
-  share_counters(out);
+  end_startup(out);
   attach_counters(out, key, module.counters());
 }
 

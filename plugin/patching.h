@@ -21,11 +21,29 @@ struct StartupModules {
 /// Whether the executable defines each watched function itself, so that no import leads to it.
 bool is_defined_by_executable[watched_count];
 
+/// An open-addressed table of positions in `watched`, each plus one.
+uint8_t watched_by_name[512];
+static_assert(watched_count < 255, "positions must fit in a byte");
+
+/// The place of `name` in that table, or else the free one where it belongs.
+inline uint8_t& place_of(const char* name) {
+  size_t place = spool_format::hash_bytes(name, length_of(name));
+  for (;; ++place) {
+    uint8_t& entry = watched_by_name[place % sizeof watched_by_name];
+    if (entry == 0 || same_text(name, watched[entry - 1].name)) return entry;
+  }
+}
+
+inline void index_watched_names() {
+  for (size_t i = 0; i < watched_count; ++i)
+    place_of(watched[i].name) = static_cast<uint8_t>(i + 1);
+}
+
+/// watched_count if `name` is null or is not watched.
 inline size_t watched_index(const char* name) {
-  if (name == nullptr || (name[0] == '_' && name[1] == 'Z')) return watched_count;
-  size_t index = 0;
-  while (index < watched_count && !same_text(name, watched[index].name)) ++index;
-  return index;
+  const bool is_mangled = name != nullptr && name[0] == '_' && name[1] == 'Z';
+  const size_t entry = name == nullptr || is_mangled ? 0 : place_of(name);
+  return entry == 0 ? watched_count : entry - 1;
 }
 
 /// Whether a call that goes unseen could hide an input. The others only sharpen the counts.

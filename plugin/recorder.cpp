@@ -46,7 +46,7 @@ struct Process {
 void drain(Buffer& out) {
   adopt_new_modules(false);
   if (abandon_statics()) add_statics_booked(out, false);
-  if (!share_counters(out)) drain_counters(out, !process.in_suite);
+  if (!end_startup(out)) drain_counters(out, !process.in_suite);
   if (__atomic_exchange_n(&header->awaited_guests, 0, __ATOMIC_SEQ_CST) != 0) {
     add_unknown(out, Scope::stretch, "the child of a death test could not be recorded");
   }

@@ -137,10 +137,13 @@ static inline char* drain_page(uint64_t* counters, uint64_t page, PackState& sta
     const Pair any = ((pairs[0] | pairs[1]) | (pairs[2] | pairs[3])) |
                      ((pairs[4] | pairs[5]) | (pairs[6] | pairs[7]));
     if ((any[0] | any[1]) == 0) continue;
-    for (size_t i = group; i < group + 16; ++i) {
-      // Other threads may still be counting: read once, and clear only what is reported.
+    // A branch for each counter would be mispredicted half of the time.
+    unsigned moved = 0;
+    for (unsigned i = 0; i < 16; ++i) moved |= static_cast<unsigned>(counters[group + i] != 0) << i;
+    for (; moved != 0; moved &= moved - 1) {
+      // Other threads may still be counting, so clear only what is reported.
+      const size_t i = group + static_cast<size_t>(__builtin_ctz(moved));
       const uint64_t count = __atomic_load_n(counters + i, __ATOMIC_RELAXED);
-      if (count == 0) continue;
       __atomic_store_n(counters + i, 0, __ATOMIC_RELAXED);
       const uint64_t index = page * page_counters + i;
       out = put_number(put_number(out, index - now.last_index), count);

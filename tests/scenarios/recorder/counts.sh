@@ -97,6 +97,18 @@ TEST(Statics, StartThread) {
   (void)pool;
 }
 
+struct Early {
+  Early() {
+    if (getenv("EARLY") == nullptr) return;
+    outer();
+    HIT(70);
+    static int once = (run_threads(1, [](void*) -> void* { HIT(71); return nullptr; }), 0);
+    in_child([] { HIT(72); _exit(once); });
+    // The cases run in a child of the process that ctest started.
+    if (fork() != 0) _exit(wait(nullptr) < 0);
+  }
+} early;
+
 TEST(DISABLED_Kill, Before) { HIT(60); }
 TEST(DISABLED_Kill, Here) {
   HIT(61);
@@ -158,6 +170,16 @@ for way in Here AtOnce Quickly; do
   expect_trace '(.finished | not) and (.cases[0] | .end == "unfinished" and .counts["63"] == 1)'
   expect_equal "$(find run -name '*.counters')" ""
 done
+
+# The start-up of a large program counts in another lane.
+cxx -DPAGES=200 -c src/counters.S -o large.o
+link_test test test.o large.o
+record 0 ./test
+expect_everything
+EARLY=1 record 0 ./test --gtest_filter=Plain.Second
+expect_complete
+expect_trace '.cases[0].counts == {"0": 1, "10": 1} and .startup.statics.counts == {} and
+  (.startup.counts | keys == ["1", "2", "3", "4", "50", "51", "52", "70", "71", "72"] and all(. == 1))'
 
 for flags in "-no-pie -Wl,-z,now" "-fuse-ld=gold -Wl,--hash-style=sysv" "-Wl,--gc-sections -pg"; do
   # shellcheck disable=SC2086
