@@ -103,10 +103,6 @@ inline void end_startup_now() {
   flush(out);
 }
 
-inline bool is_in_static() {
-  return own_lanes.static_depth > 0;
-}
-
 /// Statics of the start-up need no lane: every case depends on the start-up anyway.
 inline void enter_static() {
   if (own_lanes.static_depth++ > 0 || counters.storage == Storage::own_memory) return;
