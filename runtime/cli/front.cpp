@@ -99,7 +99,7 @@ void print_plot(const View& view) {
   std::vector<int> heights(columns, -1);
   for (const Subset& point : points) {
     int& height = heights[column_of(point)];
-    height = std::max(height, static_cast<int>(view.value(point) * (rows - 1)));
+    height = std::max(height, static_cast<int>(std::lround(view.value(point) * (rows - 1))));
   }
   for (int column = 1; column < columns; ++column) {
     heights[column] = std::max(heights[column], heights[column - 1]);

@@ -74,7 +74,6 @@ Selection selection_of(const Problem& problem, const Submodel& submodel, const B
 /// No subset within `budget` covers more.
 Weight coverage_bound(const Submodel& submodel, const Packing& packing, Cost budget,
                       std::uint64_t seed, Effort& effort) {
-  const Effort::Cap cap(effort, effort.left() / 4);
   const Submodel plain = revalue(submodel.model, packing, 1, 0, effort);
   Target target(plain.model, Target::Kind::most_value, budget);
   solve(plain.model, target, seed, effort);
@@ -90,15 +89,20 @@ Selection select_blend(const Problem& problem, const Packing& packing, const Sub
   per_coverage /= common;
   per_fault /= common;
 
-  const Weight bound = coverage_bound(submodel, packing, budget, options.seed, effort);
   Submodel blend = revalue(submodel.model, packing, per_coverage, per_fault, effort);
-  const Best best = most_value(blend.model, budget, options.seed, effort);
+  Best best;
+  {
+    const Effort::Cap cap(effort, effort.left() / 4 * 3);
+    best = most_value(blend.model, budget, options.seed, effort);
+  }
   for (TestIndex& origin : blend.origins) origin = submodel.origins[origin];
   blend.taken = submodel.taken;
   const Weight taken_value = per_coverage * packing.coverage(submodel.taken_value) +
                              per_fault * packing.faults(submodel.taken_value);
   Selection selection = selection_of(problem, blend, best, taken_value, true);
-  selection.bound = bound;
+  selection.bound = selection.subset.coverage == whole.coverage
+                        ? whole.coverage
+                        : coverage_bound(submodel, packing, budget, options.seed, effort);
   return selection;
 }
 

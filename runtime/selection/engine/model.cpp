@@ -285,9 +285,16 @@ Submodel revalue(const Model& model, const Packing& packing, Weight per_coverage
   for (Weight& weight : weights) {
     weight = per_coverage * packing.coverage(weight) + per_fault * packing.faults(weight);
   }
-  Submodel result;
-  build(ModelRows{model}, first_indexes(model.test_count()), weights, result, effort);
-  if (per_coverage == 0 || per_fault == 0) drop_dominated_tests(result, effort);
+  Submodel result{.origins = first_indexes(model.test_count())};
+  if (per_coverage == 0 || per_fault == 0) {
+    build(ModelRows{model}, result.origins, weights, result, effort);
+    drop_dominated_tests(result, effort);
+  } else {
+    result.model = model;
+    result.model.total_value = std::accumulate(weights.begin(), weights.end(), Weight{0});
+    result.model.weights = std::move(weights);
+    effort.spend(model.entry_count());
+  }
   return result;
 }
 

@@ -3,6 +3,7 @@
 // alone covers a requirement is taken. Only then is one test taken greedily.
 
 #include <algorithm>
+#include <utility>
 
 #include "selection/published/bit_rows.h"
 #include "selection/published/published.h"
@@ -12,32 +13,43 @@ namespace {
 
 /// The tests or the requirements of a table: which are left, and what each has on the other side.
 struct Side {
-  Side(const Lists& lists, std::size_t width)
-      : rows(bit_rows(lists, width)), left(all_bits(rows.size())) {}
+  Side(const Lists& all, std::size_t width)
+      : lists(all), rows(bit_rows(all, width)), left(all_bits(rows.size())), shrunk(left) {
+    for (std::size_t index = 0; index < rows.size(); ++index) sizes.push_back(all[index].size());
+  }
 
+  /// The others that are left and have all that `index` still has.
+  [[nodiscard]] std::vector<std::uint32_t> supersets(std::uint32_t index, const Side& other) const {
+    Bits bits = left;
+    flip_bit(bits, index);
+    for (const std::uint32_t shared : lists[index]) {
+      if (!has_bit(other.left, shared)) continue;
+      std::uint64_t any = 0;
+      for (std::size_t at = 0; at < bits.size(); ++at) any |= bits[at] &= other.rows[shared][at];
+      if (any == 0) break;
+    }
+    return indexes_of(bits);
+  }
+
+  void remove(std::uint32_t index, Side& other) {
+    flip_bit(left, index);
+    for (const std::uint32_t partner : lists[index]) {
+      --other.sizes[partner];
+      if (!has_bit(other.shrunk, partner)) flip_bit(other.shrunk, partner);
+    }
+  }
+
+  /// Those that have lost a partner since the last call. No reduction newly applies to the rest.
+  [[nodiscard]] std::vector<std::uint32_t> take_shrunk() {
+    return indexes_of(std::exchange(shrunk, Bits(left.size())));
+  }
+
+  const Lists& lists;
   std::vector<Bits> rows;
   Bits left;
+  Bits shrunk;
+  std::vector<std::uint32_t> sizes;  ///< How many partners each has left.
 };
-
-void intersect(Bits& bits, const Bits& other) {
-  for (std::size_t word = 0; word < bits.size(); ++word) bits[word] &= other[word];
-}
-
-/// What `index` of `side` still has on the `other` side.
-Bits remaining(const Side& side, const Side& other, std::uint32_t index) {
-  Bits bits = side.rows[index];
-  intersect(bits, other.left);
-  return bits;
-}
-
-/// The rest of `side` that have all that `index` has.
-std::vector<std::uint32_t> supersets(const Side& side, const Side& other, std::uint32_t index) {
-  Bits bits = side.left;
-  flip_bit(bits, index);
-  for_each_bit(remaining(side, other, index),
-               [&](std::uint32_t shared) { intersect(bits, other.rows[shared]); });
-  return indexes_of(bits);
-}
 
 class DelayedGreedy {
  public:
@@ -48,63 +60,61 @@ class DelayedGreedy {
 
   std::vector<TestIndex> run() {
     while (count_bits(requirements_.left) != 0) {
-      const bool dropped_tests = drop_implied_tests();
-      const bool dropped_requirements = drop_implied_requirements();
-      if (!take_owners() && !dropped_tests && !dropped_requirements) take_greedily();
+      drop_implied_tests();
+      const std::vector<ElementIndex> shrunk = requirements_.take_shrunk();
+      drop_implied_requirements(shrunk);
+      take_owners(shrunk);
+      if (shrunk.empty()) take_greedily();
     }
     return order_;
   }
 
  private:
   /// From the last, so that the first of equal tests stays.
-  bool drop_implied_tests() {
-    bool dropped = false;
-    for (TestIndex test = model_.test_count(); test-- > 0;) {
-      if (!has_bit(tests_.left, test)) continue;
+  void drop_implied_tests() {
+    std::vector<TestIndex> shrunk = tests_.take_shrunk();
+    std::ranges::reverse(shrunk);
+    for (const TestIndex test : shrunk) {
       const auto is_no_dearer = [&](TestIndex other) {
         return model_.costs[other] <= model_.costs[test];
       };
-      if (std::ranges::none_of(supersets(tests_, requirements_, test), is_no_dearer)) continue;
-      flip_bit(tests_.left, test);
-      dropped = true;
-    }
-    return dropped;
-  }
-
-  bool drop_implied_requirements() {
-    bool dropped = false;
-    for (const ElementIndex requirement : indexes_of(requirements_.left)) {
-      if (!has_bit(requirements_.left, requirement)) continue;
-      for (const ElementIndex implied : supersets(requirements_, tests_, requirement)) {
-        flip_bit(requirements_.left, implied);
-        dropped = true;
+      if (has_bit(tests_.left, test) &&
+          std::ranges::any_of(tests_.supersets(test, requirements_), is_no_dearer)) {
+        tests_.remove(test, requirements_);
       }
     }
-    return dropped;
   }
 
-  bool take_owners() {
-    const std::size_t before = order_.size();
-    for (const ElementIndex requirement : indexes_of(requirements_.left)) {
+  void drop_implied_requirements(const std::vector<ElementIndex>& shrunk) {
+    for (const ElementIndex requirement : shrunk) {
       if (!has_bit(requirements_.left, requirement)) continue;
-      const Bits owners = remaining(requirements_, tests_, requirement);
-      if (count_bits(owners) == 1) take(indexes_of(owners).front());
+      for (const ElementIndex implied : requirements_.supersets(requirement, tests_)) {
+        requirements_.remove(implied, tests_);
+      }
     }
-    return order_.size() != before;
+  }
+
+  void take_owners(const std::vector<ElementIndex>& shrunk) {
+    for (const ElementIndex requirement : shrunk) {
+      if (!has_bit(requirements_.left, requirement) || requirements_.sizes[requirement] != 1)
+        continue;
+      take(*std::ranges::find_if(model_.tests_of[requirement],
+                                 [&](TestIndex test) { return has_bit(tests_.left, test); }));
+    }
   }
 
   void take_greedily() {
     take(std::ranges::max(indexes_of(tests_.left), {}, [&](TestIndex test) {
-      return static_cast<double>(count_bits(remaining(tests_, requirements_, test))) /
-             std::max(static_cast<double>(model_.costs[test]), 0x1p-200);
+      return tests_.sizes[test] / std::max(static_cast<double>(model_.costs[test]), 0x1p-200);
     }));
   }
 
   void take(TestIndex test) {
     order_.push_back(test);
-    for_each_bit(remaining(tests_, requirements_, test),
-                 [&](ElementIndex requirement) { flip_bit(requirements_.left, requirement); });
-    flip_bit(tests_.left, test);
+    for (const ElementIndex requirement : model_.elements_of[test]) {
+      if (has_bit(requirements_.left, requirement)) requirements_.remove(requirement, tests_);
+    }
+    tests_.remove(test, requirements_);
   }
 
   const Model& model_;
