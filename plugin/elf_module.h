@@ -76,7 +76,8 @@ class ElfModule {
   const counter_layout::NoteDescriptor* find_note() const {
     for (const Elf64_Phdr& segment : *this) {
       if (segment.p_type != PT_NOTE) continue;
-      const uintptr_t mask = segment.p_align == 8 ? 7 : 3;
+      // Notes are padded to 4 bytes even where mold declares 8 for their segment.
+      const uintptr_t mask = 3;
       const Range notes = range_of(segment);
       for (uintptr_t next = notes.begin; next + sizeof(Elf64_Nhdr) <= notes.end;) {
         const Elf64_Nhdr& note = *reinterpret_cast<const Elf64_Nhdr*>(next);
