@@ -18,6 +18,10 @@ add_executable(spool_tool tools/spool_tool.cpp)
 target_compile_options(spool_tool PRIVATE -O0)
 target_link_libraries(spool_tool PRIVATE paretest_spool nlohmann_json::nlohmann_json)
 
+add_executable(program_tool tools/program_tool.cpp)
+target_compile_options(program_tool PRIVATE -O0)
+target_link_libraries(program_tool PRIVATE paretest_program paretest_spool)
+
 # fuzz/<folder>_fuzzer.cpp, built on request with clang and CXXFLAGS=-fsanitize=fuzzer-no-link.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*_fuzzer.cpp)
 foreach(source IN LISTS fuzzers)

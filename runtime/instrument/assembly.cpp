@@ -126,7 +126,7 @@ class Parser {
       std::string_view rest = text;
       const std::string_view name = take_name(rest);
       if (!name.empty() && rest.starts_with(':')) {
-        require_compiler();
+        if (!is_unloaded()) require_compiler();
         builder_.label(name);
         text = trim(rest.substr(1));
         continue;

@@ -98,13 +98,8 @@ class Liveness {
     if (!target) return live_by_address_;
     if (const auto position = position_in(assembly_, index_, *target)) return live_[*position];
     const Symbol& symbol = assembly_.symbols[assembly_.resolve(*target)];
-    const bool enters_another_midway = symbol.place == Place::code && symbol.position != 0;
-    return enters_another_midway || (live_by_address_ && is_jump_thunk(symbol.name));
-  }
-
-  /// With retpolines, a jump through a table is written as a jump to a thunk.
-  static bool is_jump_thunk(std::string_view name) {
-    return name.starts_with("__x86_indirect_thunk") || name.starts_with("__llvm_retpoline");
+    // A jump into the middle of another function might need them.
+    return symbol.place == Place::code && symbol.position != 0;
   }
 
   const Assembly& assembly_;

@@ -80,7 +80,8 @@ void Builder::label(std::string_view name) {
 
 void Builder::code_label(SymbolId id) {
   Symbol& symbol = assembly_.symbols[id];
-  if (!in_routine_ && symbol.is_function && !inline_) {
+  // A cold part is a local function inside its parent. g++ gives its retpoline thunks no .size.
+  if (symbol.is_function && !inline_ && (!in_routine_ || symbol.is_global)) {
     assembly_.routines.push_back({.symbol = id, .group = section_->group});
     in_routine_ = true;
     code_section_ = section_;
@@ -314,7 +315,7 @@ void Builder::end_inline(std::size_t offset) {
 
 void Builder::finish() {
   flush_strings();
-  if (in_routine_) throw NotUnderstood("a function does not end");
+  if (is_inline_code()) throw NotUnderstood("inline assembly does not end");
   for (SymbolId id = 0; id < assembly_.symbols.size(); ++id) {
     const Symbol& symbol = assembly_.symbols[id];
     if (symbol.is_global && symbol.place == Place::code &&

@@ -83,11 +83,11 @@ void ContentFinder::follow(const Body& body, Walk& walk) {
         walk.data.push_back(target.owner);
         number = walk.data.size();
       }
-      walk.words.push_back(number);
+      walk.words.push_back(1 + number);
       continue;
     }
-    walk.words.push_back(key);
     const bool is_own_label = key == keys_[walk.root] && !has_own_key;
+    walk.words.push_back(is_own_label ? 1 : key);
     if (key != anonymous && !is_own_label) {
       (use.is_transfer ? walk.content.callees : walk.content.references).push_back(key);
     }
@@ -120,6 +120,12 @@ Content ContentFinder::of_datum(std::size_t datum) {
   Walk walk = start_walk(data.symbol, data_shapes_[datum]);
   walk.words.push_back(static_cast<std::uint64_t>(data.kind));
   follow(data.body, walk);
+  return finish(walk);
+}
+
+Content ContentFinder::of_body(SymbolId symbol, const Body& body) {
+  Walk walk = start_walk(symbol, digest_of(body.shape));
+  follow(body, walk);
   return finish(walk);
 }
 

@@ -24,6 +24,8 @@ class ContentFinder {
 
   [[nodiscard]] Content of_routine(std::size_t routine, std::span<const MachineBlock> blocks);
   [[nodiscard]] Content of_datum(std::size_t datum);
+  /// Of a body that is made from the routine `symbol`.
+  [[nodiscard]] Content of_body(SymbolId symbol, const Body& body);
 
   /// The key of the routine or datum that a use of `symbol` leads to, or `anonymous`.
   [[nodiscard]] Digest key_of(SymbolId symbol) const;

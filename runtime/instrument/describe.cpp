@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "instrument/content.h"
+#include "instrument/initialiser.h"
 #include "instrument/keys.h"
 #include "instrument/syntax.h"
 #include "support/digest_map.h"
@@ -133,6 +134,13 @@ class Describer {
     function.lines = line_bytes.bytes();
     write(records(routine.group), function);
     counter_count += blocks.size();
+
+    if (const std::optional<Body> body = without_registrations(assembly_, index)) {
+      const Content rest = contents_.of_body(routine.symbol, *body);
+      Definition constant = definition_of(routine.symbol, Kind::constant, rest);
+      constant.key = key_without_registrations(function.key);
+      write(records(routine.group), constant);
+    }
   }
 
   Definition definition_of(SymbolId symbol, Kind kind, const Content& content) const {

@@ -32,7 +32,10 @@
 namespace paretest::instrument {
 
 /// An object or linked file has this section if the pass has seen any of its code.
-constexpr std::string_view table_section = ".paretest.table";
+///
+/// With --gc-sections, gold refuses a table that points to counters which it has collected, unless
+/// it takes the table for debug information. Only gold goes by ".pdr", so strip keeps the table.
+constexpr std::string_view table_section = ".pdr.paretest";
 constexpr std::uint64_t table_version = 1;
 
 /// The numbers are stored.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <initializer_list>
 
 #include "instrument/syntax.h"
@@ -168,6 +169,30 @@ bool may_touch_argument(const Operation& operation, int argument) {
     rest.remove_prefix(1);
   }
   return false;
+}
+
+std::optional<FrameSlot> frame_slot(const Operation& operation) {
+  constexpr std::string_view base = "(%rbp)";
+  const std::string_view operands = operation.operands;
+  const std::size_t end = operands.find(base);
+  if (end == std::string_view::npos) return std::nullopt;
+  const std::size_t begin = operands.find_last_of(", ", end) + 1;
+  std::int32_t offset = 0;
+  const char* last = operands.data() + end;
+  if (std::from_chars(operands.data() + begin, last, offset).ptr != last) return std::nullopt;
+  return FrameSlot{operands.substr(begin, end - begin + base.size()), offset,
+                   operation.mnemonic == "leaq"};
+}
+
+bool sets_frame_pointer(const Operation& operation) {
+  return operation.mnemonic == "movq" && operation.operands == "%rsp, %rbp";
+}
+
+bool is_frame_upkeep(const Operation& operation) {
+  const bool saves = is_any(operation.mnemonic, {"pushq", "popq"}) &&
+                     is_any(operation.operands, {"%rbp", "%rbx", "%r12", "%r13", "%r14", "%r15"});
+  return saves || sets_frame_pointer(operation) || operation.operands.ends_with(", %rsp") ||
+         is_any(operation.mnemonic, {"leave", "ret", "nop", "endbr64"});
 }
 
 }  // namespace paretest::instrument

@@ -3,6 +3,7 @@
 // All that the pass knows about one processor and its calling convention.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -52,5 +53,18 @@ void append_careful_increment(std::string& text, std::string_view address, bool 
 
 /// Whether the operation might read or write the register of an integer argument.
 [[nodiscard]] bool may_touch_argument(const Operation& operation, int argument);
+
+/// An operand that lies at a fixed distance from the frame pointer.
+struct FrameSlot {
+  std::string_view text;
+  std::int64_t offset = 0;
+  bool is_address = false;  ///< The operation takes its address, and not its value.
+};
+
+[[nodiscard]] std::optional<FrameSlot> frame_slot(const Operation& operation);
+[[nodiscard]] bool sets_frame_pointer(const Operation& operation);
+
+/// Whether it only builds a frame, tears one down or does nothing.
+[[nodiscard]] bool is_frame_upkeep(const Operation& operation);
 
 }  // namespace paretest::instrument

@@ -93,8 +93,9 @@ std::optional<CounterRange> ElfFile::counters() const {
   GElf_Phdr segment;
   for (int index = 0; gelf_getphdr(handle(), index, &segment) != nullptr; ++index) {
     if (segment.p_type != PT_NOTE) continue;
-    Elf_Data* notes = elf_getdata_rawchunk(handle(), segment.p_offset, segment.p_filesz,
-                                           segment.p_align == 8 ? ELF_T_NHDR8 : ELF_T_NHDR);
+    // Notes are padded to 4 bytes even where mold declares 8 for their segment.
+    Elf_Data* notes =
+        elf_getdata_rawchunk(handle(), segment.p_offset, segment.p_filesz, ELF_T_NHDR);
     if (notes == nullptr) continue;
     if (const auto range = find_range(notes, segment.p_vaddr)) return range;
   }

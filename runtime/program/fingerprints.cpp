@@ -17,6 +17,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "instrument/initialiser.h"
+#include "program/program.h"
+
 namespace paretest {
 namespace {
 
@@ -28,6 +31,31 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 /// A sanitizer's initialiser lists every global of its file, and sets none.
 bool is_sanitizer_initialiser(std::string_view symbol) {
   return starts_with_any(symbol, {"_sub_I_00099_", "asan.module_ctor"});
+}
+
+/// Cuts the initialisers into the smallest steps that can be told apart, in the order that they
+/// run. Unoptimised, a file's initialiser only calls others: one for each variable (clang), or one
+/// for all, for which the table also holds a version without the registration of tests (g++).
+std::vector<NodeIndex> initialisation_steps(const SymbolGraph& graph) {
+  const auto is_generated = [&](NodeIndex node) {
+    return graph.is_function(node) && is_generated_initialiser(graph.definition(node).symbol);
+  };
+  std::vector<NodeIndex> steps;
+  for (const NodeIndex root : graph.initialisers()) {
+    if (is_sanitizer_initialiser(graph.definition(root).symbol)) continue;
+    const std::span<const NodeIndex> callees = graph.callees(root);
+    if (!is_generated(root) || !graph.references(root).empty() ||
+        !std::all_of(callees.begin(), callees.end(), is_generated)) {
+      steps.push_back(root);
+      continue;
+    }
+    for (const NodeIndex callee : callees) {
+      const NodeIndex rest =
+          graph.find(instrument::key_without_registrations(graph.nodes()[callee].key));
+      steps.push_back(graph.is_data(rest) ? rest : callee);
+    }
+  }
+  return steps;
 }
 
 /// The strongly connected components of the data, each after all those that it refers to.
@@ -124,9 +152,9 @@ class Fingerprinter {
 
  private:
   /// Data that has no digest yet, being in the node's own component, counts by its key alone.
-  Digest digest_node(NodeIndex index, Digest extra) {
+  Digest digest_node(NodeIndex index, Digest extra, bool counts_key = true) {
     const SymbolGraph::Node& node = graph_.nodes()[index];
-    words_.assign({node.key, node.content, extra});
+    words_.assign({counts_key ? node.key : 0, node.content, extra});
     for (const NodeIndex edge : graph_.edges(index)) {
       const NodeIndex target = graph_.follow(edge);
       words_.push_back(target == no_index ? 0 : graph_.nodes()[edge].binding);
@@ -148,7 +176,7 @@ class Fingerprinter {
   }
 
   void count_initialisers() {
-    const std::span<const NodeIndex> roots = graph_.initialisers();
+    const std::vector<NodeIndex> roots = initialisation_steps(graph_);
     std::vector<std::uint32_t> leaders(roots.size());
     std::iota(leaders.begin(), leaders.end(), 0);
     const auto leader_of = [&](std::uint32_t root) {
@@ -160,16 +188,16 @@ class Fingerprinter {
     std::vector<std::uint32_t> first_roots(digests_.size(), no_index);
     GraphWalk walk(graph_);
     for (std::uint32_t root = 0; root < roots.size(); ++root) {
-      if (is_sanitizer_initialiser(graph_.definition(roots[root]).symbol)) continue;
       walk.restart();
       std::vector<NodeIndex> data;
       for (const NodeIndex function : walk.call_tree(roots[root])) {
-        if (digests_[function] == 0) digests_[function] = digest_node(function, 0);
-        trees[root] += digests_[function];
+        // A step's key holds its place in its file, which any declaration above it shifts.
+        trees[root] += digest_node(function, 0, function != roots[root]);
         walk.add_data(function, data);
       }
       for (const NodeIndex node : data) {
-        if (!graph_.is_writable(node) || is_bookkeeping(graph_.definition(node).symbol)) continue;
+        if (!graph_.is_writable(node) || instrument::is_bookkeeping(graph_.definition(node).symbol))
+          continue;
         if (first_roots[node] == no_index) first_roots[node] = root;
         const std::uint32_t other = leader_of(first_roots[node]);
         leaders[leader_of(root)] = other;
@@ -200,15 +228,10 @@ std::vector<Digest> find_fingerprints(const SymbolGraph& graph) {
   return Fingerprinter(graph).run();
 }
 
-bool is_bookkeeping(std::string_view symbol) {
-  if (symbol.ends_with("10test_info_E") || symbol.ends_with("gtest_registering_dummy_E"))
-    return true;
-  if (symbol.find("gtest_") != std::string_view::npos &&
-      (symbol.ends_with("_dummy_") || symbol.ends_with("_dummy_E"))) {
-    return true;
-  }
-  return starts_with_any(symbol, {"_ZN7testing8internal12TypeIdHelper", "_ZStL8__ioinit",
-                                  "__dso_handle", "__gcov", "__llvm_gcov", "__odr_asan"});
+bool is_generated_initialiser(std::string_view symbol) {
+  return starts_with_any(symbol,
+                         {"_GLOBAL__sub_I_", "_GLOBAL__I_", "_sub_I_", "__cxx_global_var_init",
+                          "_Z41__static_initialization_and_destruction_0"});
 }
 
 }  // namespace paretest

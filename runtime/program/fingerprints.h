@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "program/symbol_graph.h"
@@ -11,8 +10,5 @@ namespace paretest {
 /// or 0 for a mere alias. The result depends on no address, and on no order but that of the
 /// initialisers and of a key's several definitions.
 [[nodiscard]] std::vector<Digest> find_fingerprints(const SymbolGraph& graph);
-
-/// See Global::is_bookkeeping.
-[[nodiscard]] bool is_bookkeeping(std::string_view symbol);
 
 }  // namespace paretest

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <unordered_map>
 
+#include "instrument/initialiser.h"
 #include "program/call_weights.h"
 #include "program/fingerprints.h"
 #include "program/module_file.h"
@@ -96,7 +97,8 @@ void Program::State::list_nodes() {
       global_nodes.push_back(index);
       const std::string_view symbol = graph.definition(index).symbol;
       globals.push_back({node.key, symbol, symbol.starts_with("_ZGV") || symbol == "__tls_guard",
-                         node.kind == instrument::Kind::thread_variable, is_bookkeeping(symbol)});
+                         node.kind == instrument::Kind::thread_variable,
+                         instrument::is_bookkeeping(symbol)});
     }
   }
 }
@@ -321,15 +323,6 @@ std::span<const FunctionIndex> Program::finalisers() const {
 
 Digest Program::digest() const {
   return state_->digest;
-}
-
-bool is_generated_initialiser(std::string_view symbol) {
-  for (const std::string_view prefix :
-       {"_GLOBAL__sub_I_", "_GLOBAL__I_", "_sub_I_", "__cxx_global_var_init",
-        "_Z41__static_initialization_and_destruction_0"}) {
-    if (symbol.starts_with(prefix)) return true;
-  }
-  return false;
 }
 
 std::string demangle(std::string_view symbol) {
