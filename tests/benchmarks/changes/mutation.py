@@ -13,9 +13,9 @@ import random
 import shutil
 from typing import Any
 
-from mutants import Edit, applied, faults, harmless_edits
-from oracle import find_failures
-from subject import Subject, add_arguments
+from changes.mutants import Edit, applied, faults, harmless_edits
+from changes.oracle import find_failures
+from changes.subject import Subject, add_arguments
 
 BUDGETS = ["2%", "5%", "10%"]
 CROWD_BUDGET = "5%"

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from subject import limit_memory
+from changes.subject import CONFINED
 
 PROGRESS = re.compile(rb"\[ +(RUN|OK|FAILED|SKIPPED) +\] ([^ ,\n]+\.[^ ,\n]+)")
 # A case hangs when it has used this much more CPU time than it was recorded to take, or stalls.
@@ -40,10 +40,9 @@ def cpu_s(pid: int) -> float:
 def start(launch: Any, flag_file: Path) -> "subprocess.Popen[bytes]":
     properties = {each["name"]: each["value"] for each in launch["properties"]}
     settings = dict(each.split("=", 1) for each in properties.get("ENVIRONMENT", []))
-    return subprocess.Popen([*launch["command"], f"--gtest_flagfile={flag_file}"],
+    return subprocess.Popen([*CONFINED, *launch["command"], f"--gtest_flagfile={flag_file}"],
                             cwd=properties["WORKING_DIRECTORY"], env={**os.environ, **settings},
-                            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
-                            preexec_fn=limit_memory)
+                            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
 
 
 def watch(process: "subprocess.Popen[bytes]", pending: dict[str, Any], verdicts: Verdicts) -> None:

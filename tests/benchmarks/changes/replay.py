@@ -8,8 +8,8 @@ time and whether a failure was left out.
 import argparse
 import subprocess
 
-from oracle import find_failures
-from subject import Subject, add_arguments
+from changes.oracle import find_failures
+from changes.subject import Subject, add_arguments
 
 
 def git(subject: Subject, *arguments: str) -> str:

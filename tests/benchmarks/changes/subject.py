@@ -3,15 +3,16 @@
 import argparse
 import json
 import os
-import resource
 import shutil
 import subprocess
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-MEMORY_LIMIT_BYTES = 3 << 30
+from measure import measure
+
+# Goes before any command that runs broken code.
+CONFINED = ["prlimit", f"--as={2 << 30}", "--core=0"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,16 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("work", type=Path, help="a folder for the copy, its build and the results")
     parser.add_argument("-D", dest="settings", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--target", action="append", default=[], help="build only this")
-
-
-def limit_memory() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT_BYTES, MEMORY_LIMIT_BYTES))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
-def children_cpu_s() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 @dataclass
@@ -72,15 +63,9 @@ class Subject:
         history = self.history
         if not keep:
             history = Path(shutil.copyfile(self.history, self.work / "throwaway.db"))
-        return self.timed_ctest(self.environment(history, budget), timeout_s)
-
-    def timed_ctest(self, environment: dict[str, str], timeout_s: float) -> CtestRun:
-        start_s, start_cpu_s = time.monotonic(), children_cpu_s()
-        result = subprocess.run(["ctest", "--timeout", str(timeout_s)],
-                                cwd=self.build_folder, env=environment, capture_output=True,
-                                preexec_fn=limit_memory)
-        failed = b"The following tests FAILED" in result.stdout
-        return CtestRun(failed, time.monotonic() - start_s, children_cpu_s() - start_cpu_s)
+        run = measure([*CONFINED, "ctest", "--timeout", str(timeout_s)], self.build_folder,
+                      self.environment(history, budget), check=False)
+        return CtestRun("The following tests FAILED" in run.output, run.wall_s, run.cpu_s)
 
     def launches(self) -> Any:
         """The CTest tests, as ctest lists them."""

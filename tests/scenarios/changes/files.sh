@@ -11,7 +11,8 @@ add_executable(reader reader.cpp)
 add_executable(unit unit.cpp)
 target_compile_definitions(unit PRIVATE SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit GTest::gtest_main)
-gtest_discover_tests(unit PROPERTIES DEPENDS make)
+gtest_discover_tests(unit TEST_FILTER -Unknown.*)
+gtest_discover_tests(unit TEST_FILTER Unknown.* PROPERTIES DEPENDS make)
 add_test(NAME make COMMAND sh -c "echo 1 >kept.txt; echo 1 >passing.txt")
 add_test(NAME clean COMMAND rm passing.txt)
 set_tests_properties(clean PROPERTIES DEPENDS Unknown.Passing)
@@ -65,7 +66,7 @@ TEST(Unknown, Shell) { EXPECT_TRUE(system("true && true") == 0); }
 END
 
 record
-unknown=(Unknown.{Kept,Passing,Reader,Shell} make clean)
+unknown=(Unknown.{Kept,Passing,Reader,Shell} File.Skips make clean)
 expect_affected "${unknown[@]}"
 expect_reason Unknown.Kept 'kept.txt, which something else altered during the run'
 expect_reason Unknown.Reader 'reader, which may use other files through fopen'
@@ -80,7 +81,7 @@ write override.txt <<<1
 write listed/b.txt <<<1
 write enabled.txt <<<1
 replace arithmetic.cpp '- 1' '- 2'
-expect_affected "${unknown[@]}" File.{Reads,Probes,Lists,Skips} Helper.Runs
+expect_affected "${unknown[@]}" File.{Reads,Probes,Lists} Helper.Runs
 expect_reason File.Reads 'reads data/café.txt, which changed'
 expect_reason File.Probes 'looks for override.txt, which has appeared'
 expect_reason Helper.Runs 'runs <build>/helper, which changed'
