@@ -8,17 +8,20 @@
 namespace paretest {
 namespace {
 
-/// Registering a parameterised test calls GoogleTest's own virtual functions and destructors.
+/// Registering a typed or parameterised test calls virtual functions and destructors of
+/// GoogleTest's own objects.
 bool only_registers(const Program& program, FunctionIndex function, std::uint32_t block) {
   const std::string_view symbol = program.functions()[function].symbol;
   if (belongs_to_googletest(symbol)) return true;
   if (belongs_to_standard_library(symbol)) {
-    return contains(symbol, "_Sp_counted_") || contains(symbol, "7testing");
+    return contains(symbol, "_Sp_counted_") || contains(symbol, "7testing") ||
+           (contains(symbol, "default_delete") && contains(symbol, "stringstream"));
   }
   bool is_inlined_from_there = false;
   for (const SourceLine& line : program.lines(function, block)) {
     const std::string& file = program.files()[line.file];
-    const bool is_there = contains(file, "/gtest/internal/") || file.ends_with("shared_ptr_base.h");
+    const bool is_there = contains(file, "/gtest/internal/") ||
+                          file.ends_with("/shared_ptr_base.h") || file.ends_with("/unique_ptr.h");
     if (!is_there && !contains(file, "/c++/")) return false;
     is_inlined_from_there |= is_there;
   }
