@@ -33,6 +33,6 @@ expect_equal "$(completions select --build '')" ''
 
 # zsh's own helpers need a terminal, so these print what they are given.
 # shellcheck disable=SC2016
-run zsh -fc '_describe() { print -l ${(P)2}; }; words=(paretest select --); CURRENT=3
+run zsh -fc '_describe() { print -l -- ${(P)2}; }; words=(paretest select --); CURRENT=3
   complete() { source $1; }; complete $0' "$share/zsh/vendor-completions/_paretest"
 expect '^--budget:.'
