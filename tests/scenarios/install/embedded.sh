@@ -9,7 +9,8 @@ run git -C repository init --initial-branch=main
 run git -C repository add .
 run git -C repository -c user.name=scenario -c user.email= commit --no-gpg-sign -m Paretest
 
-# The clone equals the checkout. Compiling under the checkout's name lets ccache reuse its objects.
+# The clone equals the checkout. With the checkout's name and compiler, ccache reuses its objects.
+compiler=$(sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' "$paretest_prefix/CMakeCache.txt")
 cat >launcher <<END
 #!/usr/bin/env bash
 exec ccache "\${@//"$scratch/build/_deps/paretest-src"/"$checkout"}"
@@ -24,7 +25,7 @@ include(Paretest)
 END
 CXXFLAGS=-DOF_THE_PROJECT configure_plain -DCMAKE_BUILD_TYPE=Debug \
   -DCMAKE_CXX_COMPILER_LAUNCHER="$scratch/launcher" \
-  -DPARETEST_BUILD_OPTIONS=-DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+  -DPARETEST_BUILD_OPTIONS="-DCMAKE_COMPILE_WARNING_AS_ERROR=ON;-DCMAKE_CXX_COMPILER=$compiler"
 host=build/_deps/paretest-build/host
 expect_equal "$(<build/paretest/enabled)" "$scratch/$host/bin/paretest"
 expect 'FLAGS = -O2' $host/build.ninja
