@@ -114,6 +114,10 @@ class Beginning {
     ticket_.renumbered = true;
     ticket_.run.budget = request.budget.text;
     ticket_.run.full_us = plan.full_us;
+    ticket_.run.shard = request.shard.index;
+    ticket_.run.shard_count = request.shard.count;
+    ticket_.run.deal = plan.deal.digest;
+    ticket_.deal = plan.deal;
     if (plan.full_coverage > 0) {
       ticket_.run.coverage_kept =
           static_cast<double>(plan.coverage) / static_cast<double>(plan.full_coverage);

@@ -15,7 +15,9 @@ Command faults_command();
 Command finish_command();
 Command front_command();
 Command import_command();
+Command merge_command();
 Command minimize_command();
+Command prune_command();
 Command report_command();
 Command select_command();
 
@@ -31,6 +33,8 @@ std::vector<Command> all_commands() {
       backtest_command(),
       export_command(),
       import_command(),
+      merge_command(),
+      prune_command(),
       doctor_command(),
       cmake_module_command(),
       describe_command(),

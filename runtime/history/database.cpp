@@ -4,6 +4,9 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <algorithm>
+#include <array>
+
 #include "history/schema.h"
 #include "support/bytes.h"
 #include "support/user_error.h"
@@ -12,6 +15,9 @@ namespace paretest {
 namespace {
 
 constexpr int lock_wait_ms = 120'000;
+constexpr int large_pages = 2000;
+constexpr std::array<std::string_view, 9> state_tables = {
+    "test", "run", "fault", "fault_test", "launch", "test_state", "function", "object", "deal"};
 
 UserError damaged(const fs::path& path, std::string_view detail) {
   return {
@@ -41,8 +47,19 @@ UserError explain(const fs::path& path, const SQLite::Exception& error) {
   }
 }
 
+bool is_sound(History& history, Scrutiny scrutiny) {
+  const auto passes = [&](std::string_view part) {
+    return history.execAndGet(fmt::format("PRAGMA quick_check({})", part)).getString() == "ok";
+  };
+  if (scrutiny == Scrutiny::whole ||
+      history.execAndGet("PRAGMA page_count").getInt() < large_pages) {
+    return passes("1");
+  }
+  return std::ranges::all_of(state_tables, passes);
+}
+
 /// Whether the file holds a history, as opposed to nothing yet. Throws if it must not be used.
-bool check_format(History& history, const fs::path& path) {
+bool check_format(History& history, const fs::path& path, Scrutiny scrutiny = Scrutiny::whole) {
   const int application = history.execAndGet("PRAGMA application_id").getInt();
   const int format = history.execAndGet("PRAGMA user_version").getInt();
   if (application == 0 && history.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0) {
@@ -62,7 +79,7 @@ bool check_format(History& history, const fs::path& path) {
                     path.string(), format, history_format),
         "upgrade Paretest, or set PARETEST_DB to another file"};
   }
-  if (history.execAndGet("PRAGMA quick_check(1)").getString() != "ok") {
+  if (!is_sound(history, scrutiny)) {
     throw damaged(path, "it fails SQLite's integrity check");
   }
   return true;
@@ -91,14 +108,15 @@ void create_folder(const fs::path& folder) {
 
 }  // namespace
 
-bool read_history(const fs::path& path, const std::function<void(History&)>& read) {
+bool read_history(const fs::path& path, const std::function<void(History&)>& read,
+                  Scrutiny scrutiny) {
   std::error_code reported_on_opening;
   if (!fs::exists(path, reported_on_opening) && !reported_on_opening) return false;
   bool found = false;
   // Write access, where it can be had, lets SQLite undo the transaction of a killed writer.
   with_database(path, SQLite::OPEN_READWRITE, [&](History& history) {
     history.exec("PRAGMA query_only = ON; BEGIN");
-    found = check_format(history, path);
+    found = check_format(history, path, scrutiny);
     if (found) read(history);
   });
   return found;
@@ -122,6 +140,12 @@ void update_history(const fs::path& path, const std::function<void(History&)>& u
     }
     update(history);
     history.exec("COMMIT");
+  });
+}
+
+void shrink_history(const fs::path& path) {
+  with_database(path, SQLite::OPEN_READWRITE, [&](History& history) {
+    if (check_format(history, path)) history.exec("VACUUM");
   });
 }
 

@@ -16,10 +16,17 @@ namespace paretest {
 /// An open history, inside a transaction. Only the functions of this folder look into it.
 using History = SQLite::Database;
 
+/// How much of the file is checked for damage before it is read.
+enum class Scrutiny {
+  whole,
+  state,  ///< In a large file, not the tables that grow with each run, which planning never reads.
+};
+
 /// Calls `read` on a consistent view of the history. Takes no write lock. Returns false, without
 /// calling it, if there is no history yet.
 /// Throws UserError, with the file untouched, if it is damaged or from a newer version.
-bool read_history(const fs::path& path, const std::function<void(History&)>& read);
+bool read_history(const fs::path& path, const std::function<void(History&)>& read,
+                  Scrutiny scrutiny = Scrutiny::whole);
 
 /// As read_history(), but having no history is a UserError too.
 void require_history(const fs::path& path, const std::function<void(History&)>& read);
@@ -27,5 +34,8 @@ void require_history(const fs::path& path, const std::function<void(History&)>& 
 /// Calls `update` in one transaction, on a history that is created if need be. Waits for other
 /// writers. If anything throws, the file stays as it was.
 void update_history(const fs::path& path, const std::function<void(History&)>& update);
+
+/// Gives the free pages of an existing history back to the file system, in one transaction.
+void shrink_history(const fs::path& path);
 
 }  // namespace paretest

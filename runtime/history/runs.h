@@ -41,6 +41,9 @@ struct Run {
   Microseconds listing_us = 0;  ///< The part of `begin_us` in which ctest listed its tests.
   Microseconds gap_us = 0;      ///< ctest's own time for each launch.
   double pace = 1;              ///< This machine's CPU time for one unit of stored CPU time.
+  std::size_t shard = 0;        ///< From 0.
+  std::size_t shard_count = 1;
+  Digest deal = 0;  ///< The same for shards that divided the tests alike. 0 without shards.
 };
 
 /// What had happened to a test's code and inputs since its previous result in the same
@@ -80,6 +83,11 @@ struct Failure {
 };
 
 [[nodiscard]] bool has_run(History& history, Digest uid);
+
+[[nodiscard]] bool has_results(History& history, RunId run);
+
+/// For a run that has none.
+void write_results(History& history, RunId run, std::span<const Result> results);
 
 /// Stores a run, and returns its id.
 RunId add_run(History& history, const Run& run, std::span<const Result> results,

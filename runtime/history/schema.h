@@ -35,7 +35,10 @@ CREATE TABLE run (
   finish_us INTEGER NOT NULL,
   listing_us INTEGER NOT NULL,
   gap_us INTEGER NOT NULL,
-  pace REAL NOT NULL
+  pace REAL NOT NULL,
+  shard INTEGER NOT NULL,
+  shard_count INTEGER NOT NULL,
+  deal INTEGER NOT NULL
 );
 
 CREATE TABLE run_results (
@@ -102,6 +105,9 @@ CREATE TABLE launch (
   name TEXT NOT NULL,
   overhead_us INTEGER NOT NULL,
   listed INTEGER NOT NULL,
+  last_run_us INTEGER NOT NULL,
+  cases BLOB NOT NULL,
+  cases_us INTEGER NOT NULL,
   UNIQUE (configuration, key)
 );
 
@@ -110,6 +116,7 @@ CREATE TABLE test_state (
   test_id INTEGER NOT NULL REFERENCES test,
   outcome TEXT NOT NULL,
   last_run_us INTEGER NOT NULL,
+  judged_us INTEGER NOT NULL,
   cpu_us INTEGER NOT NULL,
   wait_us INTEGER NOT NULL,
   suite_us INTEGER NOT NULL,
@@ -127,10 +134,22 @@ CREATE TABLE function (
   symbol TEXT NOT NULL
 );
 
+CREATE TABLE catalog (
+  functions_in_use INTEGER NOT NULL
+);
+INSERT INTO catalog VALUES (0);
+
 CREATE TABLE object (
   id INTEGER PRIMARY KEY,
   digest INTEGER NOT NULL UNIQUE,
   packed BLOB NOT NULL
+);
+
+CREATE TABLE deal (
+  configuration TEXT PRIMARY KEY,
+  digest INTEGER NOT NULL,
+  terms INTEGER NOT NULL,
+  shares BLOB NOT NULL
 );
 )sql";
 

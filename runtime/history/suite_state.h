@@ -28,6 +28,7 @@ struct TestState {
   std::optional<Instructions> instructions;
   Digest command = 0;          ///< Of its launch's command and properties when it last ran.
   Digest declared_inputs = 0;  ///< Of the files named in paretest_inputs(), likewise.
+  Microseconds judged_us = 0;  ///< When the run that decided `outcome` started. A skip does not.
   Recording recording;         ///< Has no program if the test is not a GoogleTest case.
 };
 
@@ -36,8 +37,18 @@ struct LaunchState {
   Digest key = 0;
   std::string name;
   Microseconds overhead_us = 0;  ///< CPU time outside its suites: start-up and exit.
-  Digest listed = 0;  ///< The program and command for which `tests` is complete. 0 if none.
+  Digest listed = 0;             ///< The program and command for which `cases` is right. 0 if none.
   std::vector<TestState> tests;
+  Microseconds last_run_us = 0;
+  /// The digests of the names of all its tests, in order, as of the run that started at `cases_us`.
+  /// Those that a shard or a budget has left out so far have no state.
+  std::vector<Digest> cases;
+  Microseconds cases_us = 0;
+
+  /// Whether `tests` is all that it holds under the program and command of this listing_digest().
+  [[nodiscard]] bool is_complete_for(Digest listing) const {
+    return listed == listing && tests.size() == cases.size();
+  }
 };
 
 struct SuiteState {
@@ -46,6 +57,7 @@ struct SuiteState {
 };
 
 /// Reads the launches of `configuration`. Those that `wanted` refuses come without recordings.
+/// Tests are in the order of `cases`, and those that have been deleted are left out.
 [[nodiscard]] SuiteState read_suite_state(History& history, const TestNames& names,
                                           const std::string& configuration,
                                           const std::function<bool(Digest key)>& wanted);

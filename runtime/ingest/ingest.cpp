@@ -4,9 +4,11 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "history/compaction.h"
 #include "history/ledger.h"
 #include "ingest/ranking.h"
 #include "ingest/state_update.h"
+#include "support/secrets.h"
 
 namespace paretest {
 namespace {
@@ -41,6 +43,7 @@ class Ingest {
         evidence_(evidence),
         workspace_(build),
         names_(history),
+        earlier_runs_(read_own_runs(history, ticket.run.configuration)),
         done_{ticket.run} {
     for (const LaunchEvidence& launch : evidence) keys_.push_back(launch.launch->identity.key);
     const std::unordered_set<Digest> ran(keys_.begin(), keys_.end());
@@ -54,14 +57,25 @@ class Ingest {
     measure_run();
     update_states();
     write_suite_state(history_, names_, ticket_.run.configuration, state_, keys_);
-    Run& run = done_.run;
+    tidy_catalog(history_, ticket_.run.budget.empty() ? Tidying::when_due : Tidying::when_overdue);
+    Run run = done_.run;
     if (run.kind == RunKind::complete) run.finish_us = now_us() - verdicts_.ended_us + commit_us;
+    run.started_us = stored_start_us();
+    note_deal(history_, run, ticket_.deal, earlier_runs_);
     done_.fault_news = record_run(history_, names_, run, results_, failures_);
     return std::move(done_);
   }
 
  private:
   [[nodiscard]] bool interrupted() const { return verdicts_.ended_us == 0; }
+
+  /// A run follows those before it, even if one came from a machine whose clock is ahead.
+  [[nodiscard]] Microseconds stored_start_us() const {
+    if (earlier_runs_.empty() || earlier_runs_.back().started_us <= opened_us_) {
+      return ticket_.run.started_us;
+    }
+    return earlier_runs_.back().started_us + earlier_runs_.back().testing_us + 1;
+  }
 
   [[nodiscard]] Digest declared_inputs(const std::string& test, const TicketLaunch& launch) const {
     return declared_inputs_of(test, launch.name, workspace_.build(), ticket_.declared_inputs);
@@ -134,8 +148,8 @@ class Ingest {
       for (const std::string& input : change->inputs) ++input_passes_[shown_path(input)];
     }
     if (seen.outcome == Outcome::passed || seen.outcome == Outcome::skipped) return;
-    Failure& failure =
-        failures_.emplace_back(Failure{test, seen.outcome, seen.message, seen.location});
+    Failure& failure = failures_.emplace_back(
+        Failure{test, seen.outcome, secrets_.apply(seen.message), seen.location});
     if (change == nullptr) return;
     for (const FunctionId function : change->functions) {
       std::string& name = function_names_[function];
@@ -154,7 +168,7 @@ class Ingest {
 
   void measure_run() {
     Run& run = done_.run;
-    PaceMeter meter(read_own_runs(history_, run.configuration));
+    PaceMeter meter(earlier_runs_);
     Microseconds busy_us = 0;
     Microseconds longest_us = 0;
     Microseconds attempt_count = 0;
@@ -168,11 +182,11 @@ class Ingest {
       busy_us += launch_us;
       longest_us = std::max(longest_us, launch_us);
     }
-    run.pace = meter.pace();
+    run.pace = earlier_runs_.empty() ? measure_machine_pace() : meter.pace();
     run.tests_failed = done_.failed.size();
     run.tests_total = std::max(run.tests_total, run.tests_run);
     run.kind = interrupted() ? RunKind::interrupted : RunKind::complete;
-    if (interrupted()) return;
+    if (interrupted() || evidence_.empty()) return;
 
     run.testing_us = std::max<Microseconds>(0, verdicts_.ended_us - run.started_us - run.begin_us);
     if (run.budget.empty()) run.full_us = run.testing_us;
@@ -186,7 +200,7 @@ class Ingest {
     for (std::size_t index = 0; index < evidence_.size(); ++index) {
       const TicketLaunch& launch = *evidence_[index].launch;
       const StateUpdate update{
-          ticket_.run.started_us, done_.run.pace, ticket_.unusual_cases,
+          stored_start_us(), done_.run.pace, ticket_.unusual_cases,
           [&](const std::string& test) { return declared_inputs(test, launch); }};
       if (attempts_[index].empty()) continue;
       update_state(state_.launches[keys_[index]], launch, attempts_[index].back(), update);
@@ -199,6 +213,9 @@ class Ingest {
   std::span<const LaunchEvidence> evidence_;
   Workspace workspace_;
   TestNames names_;
+  std::vector<Run> earlier_runs_;
+  Microseconds opened_us_ = now_us();
+  SecretMask secrets_;
   SuiteState state_;
   std::vector<Digest> keys_;                          // For each launch of the evidence.
   std::vector<std::vector<LaunchAttempt>> attempts_;  // Likewise.
@@ -218,7 +235,8 @@ Ingested ingest(const fs::path& run_folder, const Ticket& ticket, const Verdicts
   const std::vector<LaunchEvidence> evidence =
       gather_evidence(ticket, verdicts.attempts, read_traces(run_folder));
   Ingested ingested{ticket.run};
-  if (evidence.empty()) return ingested;
+  // A shard is stored even with no tests, so that a merge can tell that none is missing.
+  if (evidence.empty() && (ticket.run.deal == 0 || verdicts.ended_us == 0)) return ingested;
   update_history(ticket.history, [&](History& history) {
     if (has_run(history, ticket.run.uid)) return;
     ingested = Ingest(history, ticket, verdicts, build, evidence).store();

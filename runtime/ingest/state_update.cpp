@@ -64,7 +64,9 @@ void update_times(TestState& test, const Observation& seen, bool is_new, double 
 
 void update_test(TestState& test, const Observation& seen, bool is_new, const TicketLaunch& launch,
                  const StateUpdate& update) {
-  test.last_run_us = update.run_started_us;
+  // A run that is stored late must not undo a newer one.
+  if (test.judged_us > update.run_started_us) return;
+  test.last_run_us = std::max(test.last_run_us, update.run_started_us);
   if (seen.outcome == Outcome::skipped && !is_new && test.outcome != Outcome::skipped) return;
   if (seen.timed) {
     update_times(test, seen, is_new, update.pace);
@@ -76,18 +78,22 @@ void update_test(TestState& test, const Observation& seen, bool is_new, const Ti
   // Its recording says nothing of this failure, so a later pass on it is no sign of a flake.
   if (seen.shares_blame) test.command = 0;
   test.outcome = seen.outcome;
+  if (seen.outcome != Outcome::skipped) test.judged_us = update.run_started_us;
 }
 
-/// Forgets the tests that the launch no longer holds, and notes whether it has a state for all
-/// that it does.
+/// Notes the tests that the launch holds, and forgets the others.
 void apply_inventory(LaunchState& state, const TicketLaunch& launch, const LaunchAttempt& attempt,
                      bool unusual_cases) {
   state.listed = 0;
   if (!attempt.inventory || unusual_cases) return;
-  const std::unordered_set<std::string_view> held(attempt.inventory->begin(),
-                                                  attempt.inventory->end());
+  state.cases.clear();
+  state.cases_us = state.last_run_us;
+  std::unordered_set<std::string_view> held;
+  for (const std::string& name : *attempt.inventory) {
+    if (held.insert(name).second) state.cases.push_back(digest_of(name));
+  }
   std::erase_if(state.tests, [&](const TestState& test) { return !held.contains(test.name); });
-  if (attempt.observations.empty() || state.tests.size() != held.size()) return;
+  if (attempt.observations.empty()) return;
   if (const auto& program = attempt.observations[0].recorded.recording.program) {
     state.listed = listing_digest(*program, launch.identity.command);
   }
@@ -116,14 +122,6 @@ void measure_pace(const LaunchState& stored, const LaunchAttempt& attempt, PaceM
 
 void update_state(LaunchState& state, const TicketLaunch& launch, const LaunchAttempt& attempt,
                   const StateUpdate& update) {
-  // A run that is stored late must not undo a newer one.
-  if (std::any_of(state.tests.begin(), state.tests.end(), [&](const TestState& test) {
-        return test.last_run_us > update.run_started_us;
-      })) {
-    return;
-  }
-  state.key = launch.identity.key;
-  state.name = launch.name;
   if (attempt.overhead_us) {
     const Microseconds measured_us = unpaced(*attempt.overhead_us, update.pace);
     const bool comparable = state.overhead_us > 0 && measured_us > 0;
@@ -136,6 +134,10 @@ void update_state(LaunchState& state, const TicketLaunch& launch, const LaunchAt
     if (is_new) state.tests.push_back({seen.test});
     update_test(state.tests[position->second], seen, is_new, launch, update);
   }
+  if (state.last_run_us > update.run_started_us) return;
+  state.key = launch.identity.key;
+  state.name = launch.name;
+  state.last_run_us = update.run_started_us;
   apply_inventory(state, launch, attempt, update.unusual_cases || !attempt.judged);
 }
 

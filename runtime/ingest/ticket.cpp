@@ -24,12 +24,16 @@ auto fields(Is<TicketLaunch> auto& value) {
 auto fields(Is<Run> auto& value) {
   return std::tie(value.uid, value.configuration, value.started_us, value.commit, value.branch,
                   value.build_stamp, value.budget, value.jobs, value.tests_total,
-                  value.coverage_kept, value.full_us, value.begin_us, value.listing_us);
+                  value.coverage_kept, value.full_us, value.begin_us, value.listing_us, value.shard,
+                  value.shard_count, value.deal);
+}
+auto fields(Is<Deal> auto& value) {
+  return std::tie(value.digest, value.terms, value.shares);
 }
 auto fields(Is<Ticket> auto& value) {
   return std::tie(value.build_type, value.history, value.test_folder, value.run, value.quiet,
                   value.renumbered, value.unusual_cases, value.launches, value.declared_inputs,
-                  value.observed_budget, value.left_out, value.plan_summary);
+                  value.observed_budget, value.left_out, value.plan_summary, value.deal);
 }
 auto fields(Is<Attempt> auto& value) {
   return std::tie(value.name, value.number, value.verdict, value.wall_us, value.exactly_timed,

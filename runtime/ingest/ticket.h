@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ctest/test_log.h"
+#include "history/deal.h"
 #include "history/runs.h"
 #include "planning/identity.h"
 
@@ -32,12 +33,8 @@ struct Ticket {
   std::string observed_budget;   ///< The budget that is only being observed, if any.
   std::vector<Digest> left_out;  ///< The place_of() each test that it would leave out.
   std::vector<std::string> plan_summary;
+  Deal deal;  ///< Empty without shards.
 };
-
-/// Stands for one test of one launch.
-[[nodiscard]] inline Digest place_of(Digest launch_key, std::string_view test) {
-  return digest_of(test, launch_key);
-}
 
 /// How ctest judged the tests.
 struct Verdicts {

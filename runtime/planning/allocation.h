@@ -17,6 +17,8 @@ class Allocation {
 
   /// Adds a test and what it needs, unless its shard would then take longer than `limit`.
   bool admit(TestIndex test, Cost limit);
+  /// Adds a test and what it needs to this shard.
+  void assign(TestIndex test, std::size_t shard) { shards_[shard].add(test); }
   /// The least that its shard would take with it.
   [[nodiscard]] Cost span_with(TestIndex test);
 

@@ -25,6 +25,11 @@ struct Identity {
 [[nodiscard]] std::vector<Identity> identify(std::span<const Launch> launches,
                                              Workspace& workspace);
 
+/// Stands for one test of one launch.
+[[nodiscard]] inline Digest place_of(Digest launch_key, std::string_view test) {
+  return digest_of(test, launch_key);
+}
+
 /// "EXECUTABLE:Suite.Case".
 [[nodiscard]] std::string test_name(std::string_view executable, std::string_view case_name);
 

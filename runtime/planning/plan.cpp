@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "planning/dealing.h"
 #include "planning/priority.h"
 #include "planning/recorded_problem.h"
 #include "planning/spender.h"
@@ -49,8 +50,13 @@ class Planner {
   Plan make() {
     const Cost limit = find_limit();
     Spender spender(tariff_, request_.shard.count, limit, request_.search);
-    spend(spender, limit);
-    spender.allocation().rebalance();
+    if (const auto shares = shares_to_follow(suite_, request_)) {
+      follow(*shares, spender);
+    } else {
+      spend(spender, limit);
+      spender.allocation().rebalance();
+      plan_.deal = deal_of(suite_, request_, spender.allocation());
+    }
     assess(spender, limit);
     order(spender.allocation().shards()[request_.shard.index]);
     return std::move(plan_);
@@ -82,6 +88,14 @@ class Planner {
     // A share of the suite or a number of instructions is for all the shards together.
     if (budget.kind != BudgetKind::time) limit /= static_cast<double>(request_.shard.count);
     return static_cast<Cost>(std::floor(limit));
+  }
+
+  void follow(const Shares& shares, Spender& spender) {
+    for (std::size_t shard = 0; shard < shares.size(); ++shard) {
+      for (const TestIndex test : shares[shard]) spender.allocation().assign(test, shard);
+      spender.force(shares[shard], runs_everything() ? Reason::everything : Reason::dealt);
+    }
+    plan_.deal = *suite_.open_deal;
   }
 
   void spend(Spender& spender, Cost limit) {

@@ -22,6 +22,7 @@ enum class Reason {
   rotation,
   spare,        ///< Budget was left over.
   placeholder,  ///< Nothing is affected, but ctest was told that it must run something.
+  dealt,        ///< An earlier shard on this history planned it.
   // Left out:
   no_room,
   unaffected,
@@ -48,6 +49,7 @@ struct Plan {
   Microseconds full_us = 0;  ///< The same for the whole suite.
   Microseconds own_us = 0;
   bool pins_overrun = false;
+  Deal deal;  ///< Empty without shards.
 
   // Over all shards:
   Weight coverage = 0;

@@ -127,6 +127,35 @@ Shard parse_shard(std::string_view text) {
       fmt::format("write i/n, such as 2/4, with i from 1 to n and n at most {}", most_shards)};
 }
 
+std::optional<std::uint64_t> parse_run_count(std::string_view text) {
+  std::string_view rest = text;
+  const std::optional<std::uint64_t> count = take_number<std::uint64_t>(rest);
+  if (rest.empty()) return count;
+  throw UserError{ExitCode::usage, fmt::format("\"{}\" is not a number of runs", text),
+                  "write a whole number, such as 200"};
+}
+
+std::optional<Microseconds> parse_age_us(std::string_view text) {
+  constexpr double day_us = 24 * 3600e6;
+  const std::string typed = normalised(text);
+  if (typed.empty()) return std::nullopt;
+  std::string_view unit = typed;
+  std::optional<double> age_us = take_number<double>(unit);
+  if (age_us && (unit == "d" || unit == "day" || unit == "days")) {
+    *age_us *= day_us;
+  } else if (age_us && (unit == "w" || unit == "week" || unit == "weeks")) {
+    *age_us *= 7 * day_us;
+  } else if (unit != "m") {  // It could as well mean months.
+    age_us = parse_duration_us(typed);
+  } else {
+    age_us.reset();
+  }
+  if (age_us) return static_cast<Microseconds>(std::min(*age_us, largest_amount));
+  throw UserError{ExitCode::usage,
+                  fmt::format("the age \"{}\" is not one that Paretest knows", text),
+                  "write hours, days or weeks, such as 12h, 90d or 8w"};
+}
+
 bool parse_switch(std::string_view name, std::string_view text) {
   const std::string typed = normalised(text);
   for (const char* on : {"1", "on", "true", "yes"}) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "support/units.h"
 
 namespace paretest {
 
@@ -25,6 +28,12 @@ struct Shard {
 
 /// Reads "2/4". Empty is the whole plan. Throws UserError for anything else.
 [[nodiscard]] Shard parse_shard(std::string_view text);
+
+/// Reads the number of runs that prune keeps. Nothing if `text` is empty. Throws UserError.
+[[nodiscard]] std::optional<std::uint64_t> parse_run_count(std::string_view text);
+
+/// Reads "12h", "90d" or "8w". Nothing if `text` is empty. Throws UserError for anything else.
+[[nodiscard]] std::optional<Microseconds> parse_age_us(std::string_view text);
 
 /// Reads the value of an on-or-off setting called `name`. Empty is off. Throws UserError.
 [[nodiscard]] bool parse_switch(std::string_view name, std::string_view text);

@@ -10,6 +10,7 @@
 #include "history/ledger.h"
 #include "planning/needs.h"
 #include "planning/timing.h"
+#include "project/revision.h"
 #include "support/scratch_folder.h"
 #include "support/user_error.h"
 
@@ -34,13 +35,18 @@ RevealedFaults read_stored(Suite& suite, const Build& build) {
     if (launch.ctest.wanted) wanted.insert(launch.identity.key);
   }
   RevealedFaults revealed;
-  read_history(build.history, [&](History& history) {
-    const TestNames names(history);
-    *suite.state = read_suite_state(history, names, build.configuration,
-                                    [&](Digest key) { return wanted.contains(key); });
-    suite.runs = read_own_runs(history, build.configuration);
-    revealed = read_revealed_faults(history, names);
-  });
+  read_history(
+      build.history,
+      [&](History& history) {
+        const TestNames names(history);
+        *suite.state = read_suite_state(history, names, build.configuration,
+                                        [&](Digest key) { return wanted.contains(key); });
+        suite.runs = read_own_runs(history, build.configuration);
+        suite.open_deal = read_open_deal(history, build.configuration);
+        revealed = read_revealed_faults(history, names);
+      },
+      Scrutiny::state);
+  suite.build_stamp = build_stamp(build);
   return revealed;
 }
 
@@ -72,7 +78,7 @@ bool may_have_new_cases(const Suite& suite, const SuiteLaunch& launch, std::span
   const Program* program = workspace.program(tests[0].state->recording.program->modules);
   if (program == nullptr || environment_chooses_cases()) return true;
   const Digest listing = listing_digest({.digest = program->digest()}, launch.identity.command);
-  return listing != state_of(suite, launch)->listed ||
+  return !state_of(suite, launch)->is_complete_for(listing) ||
          std::any_of(tests.begin(), tests.end(),
                      [](const Test& test) { return test.change.reach != Reach::none; });
 }

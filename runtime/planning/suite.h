@@ -7,6 +7,7 @@
 
 #include "ctest/invocation.h"
 #include "ctest/launch.h"
+#include "history/deal.h"
 #include "history/runs.h"
 #include "history/suite_state.h"
 #include "planning/identity.h"
@@ -58,6 +59,8 @@ struct Suite {
   std::uint32_t fault_count = 0;
   std::vector<Run> runs;  ///< Those that ctest made in this configuration, oldest first.
   std::unique_ptr<SuiteState> state;
+  std::optional<Deal> open_deal;  ///< If the last run was a shard whose siblings are to come.
+  Digest build_stamp = 0;
 
   /// A test's time if it runs alone in a launch that has other cases, or else with its launch.
   [[nodiscard]] Microseconds own_time_us(const Test& test) const;

@@ -1,7 +1,11 @@
 #include "planning/timing.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+#include <limits>
+
+#include "history/compression.h"
 
 namespace paretest {
 namespace {
@@ -25,7 +29,7 @@ template <typename Measure>
 std::optional<Microseconds> recently(std::span<const Run> runs, Measure measure) {
   std::vector<Microseconds> values;
   for (auto run = runs.rbegin(); run != runs.rend() && values.size() < recent_runs; ++run) {
-    if (run->kind != RunKind::complete) continue;
+    if (run->kind != RunKind::complete || run->testing_us == 0) continue;
     if (const std::optional<Microseconds> value = measure(*run)) values.push_back(*value);
   }
   return values.empty() ? std::nullopt : std::optional(median(values, 0));
@@ -129,6 +133,21 @@ Microseconds predict_own_time_us(std::span<const Run> runs) {
   };
   // A full run has more to store, and nothing to plan.
   return recently(runs, when_budgeted).value_or(recently(runs, own).value_or(0));
+}
+
+double measure_machine_pace() {
+  // The work is a library's, so it is the same however Paretest was compiled.
+  constexpr double work_at_pace_1_us = 200;
+  std::string text;
+  for (Digest piece = 0; piece < 4000; ++piece) text += std::to_string(combine(0, piece % 900));
+  double least_us = std::numeric_limits<double>::max();
+  for (int attempt = 0; attempt < 8; ++attempt) {
+    const auto start = std::chrono::steady_clock::now();
+    static_cast<void>(compress(text));
+    const std::chrono::duration<double, std::micro> took = std::chrono::steady_clock::now() - start;
+    least_us = std::min(least_us, took.count());
+  }
+  return std::clamp(least_us / work_at_pace_1_us, 0.05, 20.0);
 }
 
 PaceMeter::PaceMeter(std::span<const Run> runs) : previous_(latest_pace(runs)) {}

@@ -5,6 +5,9 @@
 // A stored time has two parts. The CPU part is divided by the pace of the machine that measured it,
 // and multiplied by the pace of the latest run when it is used: so one small run on a slower
 // machine corrects the prediction for every test. The waiting part, such as sleep, is kept as is.
+//
+// A history's first run has nothing to compare with, so it times a fixed piece of work. Histories
+// that began on different machines thus share one unit, and merge without conversion.
 
 #include <span>
 
@@ -23,6 +26,9 @@ void predict_costs(Suite& suite);
 
 /// The part of a run's `testing_us` in which ctest reads its tests.
 [[nodiscard]] Microseconds reading_time_us(const Run& run);
+
+/// The pace of this machine by a fixed piece of work, which takes about 2 ms.
+[[nodiscard]] double measure_machine_pace();
 
 /// Works out a run's pace from work that has been measured before.
 class PaceMeter {

@@ -6,14 +6,16 @@
 #include <array>
 #include <cmath>
 
+#include "planning/dealing.h"
+
 namespace paretest {
 namespace {
 
 constexpr std::size_t most_names = 5;
 
-constexpr std::array<std::string_view, 13> reason_names = {
-    "everything", "pinned", "needed",      "last-failed", "new",        "affected",   "pareto",
-    "rotation",   "spare",  "placeholder", "no-room",     "unaffected", "other-shard"};
+constexpr std::array<std::string_view, 14> reason_names = {
+    "everything", "pinned", "needed",      "last-failed", "new",     "affected",   "pareto",
+    "rotation",   "spare",  "placeholder", "dealt",       "no-room", "unaffected", "other-shard"};
 
 std::string urgency_text(const Test& test) {
   if (test.state == nullptr) return "has never been recorded";
@@ -82,6 +84,8 @@ std::string reason_text(const Test& test, Reason reason) {
       return "fits the budget that was left";
     case Reason::placeholder:
       return "is the cheapest test, and ctest was told to fail if none runs";
+    case Reason::dealt:
+      return "is in the plan that an earlier shard made for this build";
     case Reason::no_room:
       return urgency_text(test) + ", but did not fit the budget";
     case Reason::unaffected:
@@ -108,6 +112,11 @@ std::vector<std::string> plan_summary(const Suite& suite, const Plan& plan,
     lines.push_back(fmt::format("this is shard {} of {}; the others run {}",
                                 request.shard.index + 1, request.shard.count,
                                 counted(elsewhere, "test")));
+    if (starts_from_a_lone_shard(suite, request)) {
+      lines.emplace_back(
+          "warning: the history ends with a shard that was never merged with its siblings; "
+          "unless all shards start from the same history, some tests may run in none");
+    }
   }
   if (request.budget.kind == BudgetKind::all || suite.tests.empty()) return lines;
   if (suite.runs.empty()) {

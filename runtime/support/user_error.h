@@ -9,13 +9,14 @@ namespace paretest {
 /// Every status that the `paretest` program exits with.
 enum class ExitCode {
   success = 0,
-  internal = 1,          ///< A fault in Paretest itself.
-  usage = 2,             ///< A mistyped option or setting.
-  bad_input = 3,         ///< A file that cannot be read or written, or is malformed.
-  setup = 4,             ///< The build folder is not set up for Paretest.
-  no_history = 5,        ///< Nothing has been recorded yet.
-  bad_history = 6,       ///< The history is damaged, locked, read-only or from a newer version.
-  budget_too_small = 7,  ///< No test fits the budget.
+  internal = 1,           ///< A fault in Paretest itself.
+  usage = 2,              ///< A mistyped option or setting.
+  bad_input = 3,          ///< A file that cannot be read or written, or is malformed.
+  setup = 4,              ///< The build folder is not set up for Paretest.
+  no_history = 5,         ///< Nothing has been recorded yet.
+  bad_history = 6,        ///< The history is damaged, locked, read-only or from a newer version.
+  budget_too_small = 7,   ///< No test fits the budget.
+  incomplete_shards = 8,  ///< A merged set of shards lacks one, or did not share one plan.
 };
 
 /// A failure that the user can mend: what went wrong, and what to do next.

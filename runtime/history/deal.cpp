@@ -1,0 +1,46 @@
+// deal.shares is, in ByteWriter's encoding and for each shard, a count and then that many words.
+
+#include "history/deal.h"
+
+#include <numeric>
+
+#include "history/query.h"
+#include "support/bytes.h"
+
+namespace paretest {
+
+std::vector<std::size_t> missing_shards(const Run& run, std::span<const Run> runs) {
+  std::vector<std::size_t> missing(run.deal == 0 ? 0 : run.shard_count);
+  std::iota(missing.begin(), missing.end(), 0);
+  for (const Run& other : runs) {
+    if (other.deal == run.deal && other.kind == RunKind::complete) std::erase(missing, other.shard);
+  }
+  return missing;
+}
+
+std::optional<Deal> read_open_deal(History& history, const std::string& configuration) {
+  Query row(history, "SELECT digest, terms, shares FROM deal WHERE configuration = ?");
+  Deal deal;
+  Blob shares;
+  if (!row.with(configuration).next(deal.digest, deal.terms, shares)) return std::nullopt;
+  for (ByteReader reader(shares.bytes); !reader.done();) {
+    for (Digest& place : deal.shares.emplace_back(reader.count())) place = reader.word();
+  }
+  return deal;
+}
+
+void note_deal(History& history, const Run& run, const Deal& deal, std::span<const Run> earlier) {
+  Query(history, "DELETE FROM deal WHERE configuration = ?").run(run.configuration);
+  std::vector<std::size_t> missing = missing_shards(run, earlier);
+  if (run.kind == RunKind::complete) std::erase(missing, run.shard);
+  if (missing.empty()) return;
+  ByteWriter writer;
+  for (const std::vector<Digest>& share : deal.shares) {
+    writer.number(share.size());
+    for (const Digest place : share) writer.word(place);
+  }
+  Query(history, "INSERT INTO deal VALUES (?, ?, ?, ?)")
+      .run(run.configuration, deal.digest, deal.terms, Blob{writer.bytes()});
+}
+
+}  // namespace paretest

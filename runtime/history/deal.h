@@ -1,0 +1,32 @@
+#pragma once
+
+// Shards agree because they plan from the same history. Where they take turns on one history file,
+// the first one's run changes what the next would plan. So the history keeps the first one's deal
+// until the last has run.
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "history/runs.h"
+
+namespace paretest {
+
+/// How the tests of one plan are divided among its shards.
+struct Deal {
+  Digest digest = 0;                        ///< Of the shares, and of the last run before them.
+  Digest terms = 0;                         ///< Of the build, tests and settings that it holds for.
+  std::vector<std::vector<Digest>> shares;  ///< For each shard, the place_of() each of its tests.
+};
+
+/// The shards of the deal of `run` of which `runs` has no complete run. Ascending, from 0.
+[[nodiscard]] std::vector<std::size_t> missing_shards(const Run& run, std::span<const Run> runs);
+
+[[nodiscard]] std::optional<Deal> read_open_deal(History& history,
+                                                 const std::string& configuration);
+
+/// Keeps `deal` if `run` is one of its shards and others are to come. Forgets any other deal.
+void note_deal(History& history, const Run& run, const Deal& deal, std::span<const Run> earlier);
+
+}  // namespace paretest
