@@ -48,7 +48,6 @@ void check_name(std::string_view name) {
       name == "__mcount_loc") {
     throw NotUnderstood("its code is patched at run time");
   }
-  if (name == table_section) throw NotUnderstood("it is instrumented already");
 }
 
 }  // namespace

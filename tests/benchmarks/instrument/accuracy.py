@@ -82,6 +82,9 @@ def measure_costs(study: Study) -> None:
     inside = [sum(count for name, count in profile.own.items() if name in study.instrumented)
               for profile in profiles]
     totals = [profile.own.total() for profile in profiles]
+    for fields, ours, theirs in zip(costs, own, inside):
+        if abs(ours - theirs) > 0.03 * theirs:
+            print(f"  {fields[0]}: {ours} in instrumented code, but Callgrind counts {theirs}")
     print(f"{len(costs)} cases, as ratios to Callgrind's counts")
     print("instrumented code:      ", describe(own, inside))
     print("totals, without weights:", describe(own, totals))
