@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # FetchContent from a git URL, and add_subdirectory: no flag or target leaks either way.
+outer_locale=${LC_ALL:-}
 # shellcheck source=tests/scenarios/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
@@ -9,11 +10,18 @@ run git -C repository init --initial-branch=main
 run git -C repository add .
 run git -C repository -c user.name=scenario -c user.email= commit --no-gpg-sign -m Paretest
 
-# The clone equals the checkout. With the checkout's name and compiler, ccache reuses its objects.
+# The clone equals the checkout. Compiled as the checkout's own build does it, its objects come from
+# ccache, which saves minutes.
 compiler=$(sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' "$paretest_prefix/CMakeCache.txt")
-cat >launcher <<END
+export checkout outer_locale paretest_prefix scratch
+cat >launcher <<'END'
 #!/usr/bin/env bash
-exec ccache "\${@//"$scratch/build/_deps/paretest-src"/"$checkout"}"
+[[ $PWD == */host ]] || exec ccache "$@"
+for argument in "${@//"$scratch/build/_deps/paretest-src"/"$checkout"}"; do
+  [[ $previous != -o && $previous != -MF ]] || argument=$PWD/$argument
+  command+=("$argument") previous=$argument
+done
+cd "$paretest_prefix" && exec env -u LC_ALL ${outer_locale:+"LC_ALL=$outer_locale"} ccache "${command[@]}"
 END
 chmod +x launcher
 
