@@ -20,7 +20,10 @@ struct Modules {
 
 inline bool is_vdso(const ElfModule& module) {
   const Elf64_Phdr* first = module.find_segment(PT_LOAD);
-  return first != nullptr && module.range_of(*first).begin == getauxval(AT_SYSINFO_EHDR);
+  const int saved_errno = errno;
+  const uintptr_t vdso = getauxval(AT_SYSINFO_EHDR);
+  errno = saved_errno;
+  return first != nullptr && module.range_of(*first).begin == vdso;
 }
 
 inline bool is_first_report(uint64_t key) {
