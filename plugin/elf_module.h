@@ -115,6 +115,17 @@ class ElfModule {
     return names_ + symbols_[index].st_name;
   }
 
+  bool imports(const char* name) const {
+    const Relocations tables[] = {call_relocations_, data_relocations_};
+    for (const Relocations& table : tables) {
+      for (const Elf64_Rela& relocation : table) {
+        const char* imported = imported_name(relocation);
+        if (imported != nullptr && same_text(imported, name)) return true;
+      }
+    }
+    return false;
+  }
+
   /// The address of the function that it exports as `name`, in its default version if it has
   /// several, or 0. Unlike dlsym, this takes no lock, never allocates, leaves dlerror alone and
   /// does not take an executable's PLT entry for a definition.

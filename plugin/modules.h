@@ -35,6 +35,12 @@ inline bool is_first_report(uint64_t key) {
   return true;
 }
 
+/// A library with a C++ runtime of its own linked in takes its guards where no hook can go. Its
+/// symbols may be hidden, but that runtime's guards wait through the C library's `syscall`.
+inline bool may_hide_statics(const ElfModule& library) {
+  return !library.imports("__cxa_guard_acquire") && library.imports("syscall");
+}
+
 /// Reports a module unless that was done, and returns the key that stands for it in the log.
 /// The executable's `name` is empty.
 inline uint64_t report_module(Buffer& out, const ElfModule& module, const char* name) {
@@ -54,6 +60,7 @@ inline uint64_t report_module(Buffer& out, const ElfModule& module, const char* 
   if (!instrumented && module.find_note() != nullptr) {
     add_unknown(out, Scope::process, "the counters are not laid out as expected in ", path.c_str());
   }
+  if (instrumented && *name != '\0' && may_hide_statics(module)) add_statics_booked(out, false);
   const RecordScope record(out, Record::module);
   out.word(key);
   out.number(instrumented ? 1 : 0);

@@ -111,11 +111,11 @@ inline bool patch_import(const ElfModule& module, const Elf64_Rela& relocation, 
   const bool is_unbound = is_call && module.holds(value, PF_X);
   const bool patched = patcher != nullptr && (value == hook_targets[index] || is_unbound) &&
                        patcher->write(slot, hook_address(index));
-  return patched || !reveals_inputs(action);
+  return patched || !(reveals_inputs(action) || action >= Action::guard_begin);
 }
 
 /// Hooks the imports of a relocated module; with `only_look`, changes nothing. Returns whether all
-/// of its calls that could reveal an input are seen.
+/// of its calls that could reveal an input or guard a static are seen.
 inline bool patch_module(const ElfModule& module, bool only_look) {
   Patcher patcher(module);
   bool complete = true;

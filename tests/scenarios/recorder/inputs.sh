@@ -181,6 +181,16 @@ expect_trace '(.cases[0].unknown | test("glob")) and .cases[1].unknown == ""'
 record 0 "${disabled[@]}" --gtest_filter='*Descriptors.*'
 expect_trace '.startup.unknown | test("could not be stored")'
 
+# A library with a C++ runtime of its own initialises its statics unseen.
+record 0 ./test --gtest_filter='Libraries.ComeAndGo'
+expect_trace .statics_booked
+cp libmodule.so usual.so
+write private.cpp <<<'extern "C" int rand(); int lazy() { static int once = rand(); return once; }'
+build_library module 1 -fPIC src/private.cpp -static-libstdc++ -Wl,--exclude-libs=ALL
+record 0 ./test --gtest_filter='Libraries.ComeAndGo'
+expect_trace '.statics_booked | not'
+mv usual.so libmodule.so
+
 # Here the address of a library function is an entry of the executable's own PLT.
 cxx -std=c++17 -w -fno-pic -c src/test.cpp -o fixed.o
 link_test test fixed.o counters.o -no-pie -Wl,-z,now "${libraries[@]}"
