@@ -31,6 +31,8 @@ struct Process {
   uint32_t first_pid;
   uint64_t launch_tag;
   uint64_t origin_us;  ///< On the monotonic clock.
+  uint64_t queued_us;
+  int64_t idle_us;  ///< Wall time less CPU time, when `queued_us` was last read.
   bool in_suite;
   bool suite_had_case;
   uint32_t at_boundary;     ///< Held while `records` is in use, and for good after the exit.
@@ -98,6 +100,20 @@ bool runs_the_cases() {
   return load(header->runner_pid) == own_pid();
 }
 
+void add_clocks(Buffer& out) {
+  const uint64_t wall_us = clock_us(CLOCK_MONOTONIC) - process.origin_us;
+  const uint64_t used_us = cpu_us();
+  // Asking costs more than a tiny test does, and a busy process has not been queued.
+  const int64_t idle_us = static_cast<int64_t>(wall_us - used_us);
+  if (process.idle_us == 0 || idle_us > process.idle_us + 200 || idle_us < process.idle_us - 200) {
+    process.queued_us = queued_us();
+    process.idle_us = idle_us | 1;
+  }
+  out.number(wall_us);
+  out.number(used_us);
+  out.number(process.queued_us);
+}
+
 /// Ends one stretch and opens the next. Returns whether that reached the log.
 bool write_boundary(Record kind, bool drains, Buffer* detail = nullptr) {
   // Another thread could be calling exit at this moment.
@@ -110,8 +126,7 @@ bool write_boundary(Record kind, bool drains, Buffer* detail = nullptr) {
     add_unknown(out, Scope::process, spool_format::lost_data_reason);
   {
     const RecordScope record(out, kind);
-    out.number(clock_us(CLOCK_MONOTONIC) - process.origin_us);
-    out.number(cpu_us());
+    add_clocks(out);
     if (detail != nullptr) out.add(detail->data(), detail->size());
   }
   const bool written = flush(out);

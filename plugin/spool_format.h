@@ -37,7 +37,7 @@ enum class Record : uint8_t {
   unknown,      ///< Scope, reason
   statics,      ///< whether function-local statics are counted apart
   message,      ///< is a failure, text, file, line
-  // Boundaries. Each begins with the wall and CPU microseconds since the process started.
+  // Boundaries. Each begins with the wall, CPU and queued microseconds since the process started.
   program_start,  ///< then texts to the end: the inventory
   suite_start,    ///< then its name to the end
   case_start,     ///< then its name to the end

@@ -129,6 +129,19 @@ class File {
   long descriptor_;
 };
 
+/// How long this thread has stood ready while others had the processors. 0 if that is not kept.
+inline uint64_t queued_us() {
+  char text[64];  // Nanoseconds running, then nanoseconds queued.
+  const File file("/proc/thread-self/schedstat", O_RDONLY);
+  const long size = call_kernel(SYS_read, file.descriptor(), address_of(text), sizeof text);
+  long at = 0;
+  while (at < size && text[at] != ' ') ++at;
+  uint64_t ns = 0;
+  for (++at; at < size && text[at] != ' '; ++at)
+    ns = ns * 10 + static_cast<uint64_t>(text[at] - '0');
+  return ns / 1000;
+}
+
 /// Keeps the compiler from replacing the enclosing loop with a library call.
 inline void keep_loop() {
   __asm__ volatile("");

@@ -78,12 +78,13 @@ void write_results(History& history, RunId run, std::span<const Result> results)
 
 RunId add_run(History& history, const Run& run, std::span<const Result> results,
               std::span<const Failure> failures) {
-  Query(history, "INSERT INTO run VALUES (NULL, ?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?, ?,?,?)")
+  Query(history,
+        "INSERT INTO run VALUES (NULL, ?, ?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?, ?,?,?)")
       .run(run.uid, kind_names.at(static_cast<std::size_t>(run.kind)), run.configuration,
            run.started_us, run.commit, run.branch, run.build_stamp, run.budget, run.jobs,
            run.tests_run, run.tests_failed, run.tests_total, run.coverage_kept, run.full_us,
            run.begin_us, run.testing_us, run.finish_us, run.listing_us, run.gap_us, run.pace,
-           run.shard, run.shard_count, run.deal);
+           run.contention, run.shard, run.shard_count, run.deal);
   const RunId id = history.getLastInsertRowid();
   write_results(history, id, results);
   write_failures(history, id, failures);
@@ -98,8 +99,8 @@ std::vector<Run> read_runs(History& history) {
   while (rows.next(run.id, run.uid, kind, run.configuration, run.started_us, run.commit, run.branch,
                    run.build_stamp, run.budget, run.jobs, run.tests_run, run.tests_failed,
                    run.tests_total, run.coverage_kept, run.full_us, run.begin_us, run.testing_us,
-                   run.finish_us, run.listing_us, run.gap_us, run.pace, run.shard, run.shard_count,
-                   run.deal)) {
+                   run.finish_us, run.listing_us, run.gap_us, run.pace, run.contention, run.shard,
+                   run.shard_count, run.deal)) {
     const auto* const name = std::find(kind_names.begin(), kind_names.end(), kind);
     if (name == kind_names.end()) throw MalformedBytes("a run is of an unknown kind");
     run.kind = static_cast<RunKind>(name - kind_names.begin());

@@ -41,6 +41,7 @@ struct Run {
   Microseconds listing_us = 0;  ///< The part of `begin_us` in which ctest listed its tests.
   Microseconds gap_us = 0;      ///< ctest's own time for each launch.
   double pace = 1;              ///< This machine's CPU time for one unit of stored CPU time.
+  double contention = 1;        ///< How much other programs on it stretched that time.
   std::size_t shard = 0;        ///< From 0.
   std::size_t shard_count = 1;
   Digest deal = 0;  ///< The same for shards that divided the tests alike. 0 without shards.

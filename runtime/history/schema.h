@@ -36,6 +36,7 @@ CREATE TABLE run (
   listing_us INTEGER NOT NULL,
   gap_us INTEGER NOT NULL,
   pace REAL NOT NULL,
+  contention REAL NOT NULL,
   shard INTEGER NOT NULL,
   shard_count INTEGER NOT NULL,
   deal INTEGER NOT NULL

@@ -136,7 +136,8 @@ class Ingest {
     Result result{test, seen.outcome, change ? novelty_of(change->reach) : Novelty::first};
     if (seen.shares_blame && result.novelty == Novelty::unchanged)
       result.novelty = Novelty::unknown;
-    result.wall_us = alone ? attempt.wall_us : seen.wall_us;
+    result.wall_us =
+        alone ? std::max(seen.wall_us, attempt.wall_us - attempt.queued_us) : seen.wall_us;
     result.cpu_us = seen.cpu_us;
     result.instructions = seen.recorded.instructions;
     result.launch = launch.identity.key;
@@ -176,6 +177,7 @@ class Ingest {
       Microseconds launch_us = 0;
       for (const LaunchAttempt& attempt : attempts_[index]) {
         measure_pace(state_.launches[keys_[index]], attempt, meter);
+        meter.add_queueing(attempt.cpu_us, attempt.queued_us);
         launch_us += attempt.wall_us;
         ++attempt_count;
       }
@@ -183,6 +185,7 @@ class Ingest {
       longest_us = std::max(longest_us, launch_us);
     }
     run.pace = earlier_runs_.empty() ? measure_machine_pace() : meter.pace();
+    run.contention = meter.contention(std::min<std::size_t>(run.jobs, evidence_.size()));
     run.tests_failed = done_.failed.size();
     run.tests_total = std::max(run.tests_total, run.tests_run);
     run.kind = interrupted() ? RunKind::interrupted : RunKind::complete;

@@ -52,7 +52,7 @@ Microseconds add_cases(LaunchAttempt& result, const Trace& trace,
                        std::span<CaseRecording> recordings, const std::string& executable,
                        Outcome launch_outcome, const Build& build) {
   Microseconds inside_us = 0;
-  for (const SuiteTrace& suite : trace.suites) inside_us += suite.wall_us;
+  for (const SuiteTrace& suite : trace.suites) inside_us += suite.wall_us - suite.queued_us;
   for (std::size_t index = 0; index < trace.cases.size(); ++index) {
     const CaseTrace& ran = trace.cases[index];
     const SuiteTrace& suite = trace.suites.at(ran.suite);
@@ -61,9 +61,9 @@ Microseconds add_cases(LaunchAttempt& result, const Trace& trace,
                      .message = ran.message,
                      .location = shown_path(build.portable(ran.location)),
                      .timed = true,
-                     .wall_us = ran.wall_us,
+                     .wall_us = ran.wall_us - ran.queued_us,
                      .cpu_us = ran.cpu_us,
-                     .suite_us = suite.wall_us,
+                     .suite_us = suite.wall_us - suite.queued_us,
                      .recorded = std::move(recordings[index])};
     if (ran.end == CaseEnd::unfinished) {
       seen.wall_us = std::max(ran.wall_us, result.wall_us - trace.wall_us);
@@ -187,10 +187,12 @@ std::vector<LaunchAttempt> observe(const LaunchEvidence& evidence,
       inside_us +=
           add_cases(result, evidence.traces[trace], recordings[trace], executable, outcome, build);
       traced_us += evidence.traces[trace].wall_us;
+      result.cpu_us += evidence.traces[trace].cpu_us;
+      result.queued_us += evidence.traces[trace].queued_us;
     }
     result.wall_us = std::max(result.wall_us, traced_us);
     if (attempt != nullptr && attempt->exactly_timed && !result.observations.empty()) {
-      result.overhead_us = std::max<Microseconds>(0, result.wall_us - inside_us);
+      result.overhead_us = std::max<Microseconds>(0, result.wall_us - result.queued_us - inside_us);
     }
     if (result.observations.empty()) add_stand_ins(result, launch, known_tests, outcome);
     if (attempt != nullptr) apply_verdict(result, *attempt, launch, outcome);

@@ -22,7 +22,7 @@ struct Observation {
   std::string location;
   bool timed = false;         ///< It ran, so the times below mean something.
   bool shares_blame = false;  ///< Its launch failed, and any of its tests may be the cause.
-  Microseconds wall_us = 0;
+  Microseconds wall_us = 0;   ///< Without the time that it spent waiting for a processor.
   Microseconds cpu_us = 0;
   Microseconds suite_us = 0;
   CaseRecording recorded;  ///< Has no program unless the listener saw it.
@@ -33,6 +33,8 @@ struct LaunchAttempt {
   std::vector<Observation> observations;
   bool judged = false;  ///< ctest gave it a verdict. If not, a pass in it may yet have failed.
   Microseconds wall_us = 0;
+  Microseconds cpu_us = 0;                  ///< Of its recorded processes.
+  Microseconds queued_us = 0;               ///< How long those waited for a processor.
   std::optional<Microseconds> overhead_us;  ///< Outside its cases and suites, where known.
   /// The tests that it holds, run or not. Nothing if it ended too early to tell.
   std::optional<std::vector<std::string>> inventory;

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "history/compression.h"
+#include "support/parallel.h"
 
 namespace paretest {
 namespace {
@@ -39,8 +40,12 @@ double latest_pace(std::span<const Run> runs) {
   return runs.empty() ? 1 : runs.back().pace;
 }
 
+double latest_contention(std::span<const Run> runs) {
+  return runs.empty() ? 1 : runs.back().contention;
+}
+
 void predict_recorded(Suite& suite) {
-  const double pace = latest_pace(suite.runs);
+  const double pace = latest_pace(suite.runs) * latest_contention(suite.runs);
   const auto paced = [pace](Microseconds us) {
     return std::llround(static_cast<double>(us) * pace);
   };
@@ -150,12 +155,26 @@ double measure_machine_pace() {
   return std::clamp(least_us / work_at_pace_1_us, 0.05, 20.0);
 }
 
-PaceMeter::PaceMeter(std::span<const Run> runs) : previous_(latest_pace(runs)) {}
+PaceMeter::PaceMeter(std::span<const Run> runs)
+    : previous_(latest_pace(runs)), previous_contention_(latest_contention(runs)) {}
 
 void PaceMeter::add(double stored_us, Microseconds measured_us) {
   if (stored_us * previous_ < shortest_telling_us) return;
   stored_us_ += stored_us;
   measured_us_ += static_cast<double>(measured_us);
+}
+
+void PaceMeter::add_queueing(Microseconds cpu_us, Microseconds queued_us) {
+  cpu_us_ += static_cast<double>(cpu_us);
+  queued_us_ += static_cast<double>(queued_us);
+}
+
+double PaceMeter::contention(std::size_t parallel_launches) const {
+  const double own = std::max(1.0, static_cast<double>(parallel_launches) / core_count());
+  // A short run says little by itself, so it moves the previous figure only part of the way.
+  const double weight = cpu_us_ / (cpu_us_ + least_evidence_us);
+  const double measured = std::max(1.0, (1 + queued_us_ / std::max(1.0, cpu_us_)) / own);
+  return weight * measured + (1 - weight) * previous_contention_;
 }
 
 double PaceMeter::pace() const {

@@ -5,6 +5,8 @@
 // A stored time has two parts. The CPU part is divided by the pace of the machine that measured it,
 // and multiplied by the pace of the latest run when it is used: so one small run on a slower
 // machine corrects the prediction for every test. The waiting part, such as sleep, is kept as is.
+// Time spent waiting for a processor falls on tests by chance, so it is no part of either: it is
+// spread over all CPU time as the run's contention.
 //
 // A history's first run has nothing to compare with, so it times a fixed piece of work. Histories
 // that began on different machines thus share one unit, and merge without conversion.
@@ -41,8 +43,16 @@ class PaceMeter {
   /// That of the previous run, unless enough was added to tell.
   [[nodiscard]] double pace() const;
 
+  void add_queueing(Microseconds cpu_us, Microseconds queued_us);
+
+  /// Likewise. Leaves out what the run's own `parallel_launches` did to one another.
+  [[nodiscard]] double contention(std::size_t parallel_launches) const;
+
  private:
   double previous_;
+  double previous_contention_;
+  double cpu_us_ = 0;
+  double queued_us_ = 0;
   double stored_us_ = 0;
   double measured_us_ = 0;
 };

@@ -129,6 +129,7 @@ class LogReader {
   struct Clocks {
     Microseconds wall_us = 0;
     Microseconds cpu_us = 0;
+    Microseconds queued_us = 0;
   };
 
   Activity& activity() {
@@ -251,7 +252,7 @@ class LogReader {
   }
 
   void read_boundary(Record kind, ByteReader& fields) {
-    const Clocks now{read_time(fields), read_time(fields)};
+    const Clocks now{read_time(fields), read_time(fields), read_time(fields)};
     require(now.wall_us >= trace_.wall_us);
     switch (kind) {
       case Record::program_start:
@@ -272,7 +273,7 @@ class LogReader {
         break;
       case Record::suite_end:
         require(in_suite_ && !in_case_);
-        trace_.suites.back().wall_us += now.wall_us - booked_until_.wall_us;
+        book_to_suite(now);
         in_suite_ = false;
         break;
       case Record::program_end:
@@ -286,7 +287,16 @@ class LogReader {
         require(false);
     }
     trace_.wall_us = now.wall_us;
+    trace_.cpu_us = now.cpu_us;
+    trace_.queued_us = now.queued_us;
     written_.clear();
+  }
+
+  void book_to_suite(const Clocks& now) {
+    const Microseconds wall_us = now.wall_us - booked_until_.wall_us;
+    trace_.suites.back().wall_us += wall_us;
+    trace_.suites.back().queued_us +=
+        std::clamp<Microseconds>(now.queued_us - booked_until_.queued_us, 0, wall_us);
   }
 
   void read_inventory(ByteReader& fields) {
@@ -301,7 +311,7 @@ class LogReader {
   void start_case(std::string_view name, const Clocks& now) {
     require(in_suite_ && !in_case_);
     if (!suite_has_case_) {
-      trace_.suites.back().wall_us += now.wall_us - booked_until_.wall_us;
+      book_to_suite(now);
       booked_until_ = now;
     }
     CaseTrace& test_case = trace_.cases.emplace_back();
@@ -320,6 +330,8 @@ class LogReader {
                                                  : CaseEnd::skipped;
     test_case.wall_us = now.wall_us - booked_until_.wall_us;
     test_case.cpu_us = std::max<Microseconds>(now.cpu_us - booked_until_.cpu_us, 0);
+    test_case.queued_us =
+        std::clamp<Microseconds>(now.queued_us - booked_until_.queued_us, 0, test_case.wall_us);
     booked_until_ = now;
     in_case_ = false;
   }

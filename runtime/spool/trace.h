@@ -49,10 +49,11 @@ enum class CaseEnd { passed, failed, skipped, unfinished };
 struct CaseTrace {
   std::string name;  ///< "Suite.Case".
   CaseEnd end = CaseEnd::unfinished;
-  std::string message;       ///< The first failure or the reason for a skip, capped.
-  std::string location;      ///< "file:line" of the first failure.
-  Microseconds wall_us = 0;  ///< With its reporting and recording. 0 if it is unfinished.
-  Microseconds cpu_us = 0;   ///< Of all threads, and of the children that were waited for.
+  std::string message;         ///< The first failure or the reason for a skip, capped.
+  std::string location;        ///< "file:line" of the first failure.
+  Microseconds wall_us = 0;    ///< With its reporting and recording. 0 if it is unfinished.
+  Microseconds cpu_us = 0;     ///< Of all threads, and of the children that were waited for.
+  Microseconds queued_us = 0;  ///< The part of `wall_us` spent waiting for a processor.
   Activity activity;
   std::size_t suite = 0;  ///< Indexes Trace::suites, which has an item for each repetition.
 };
@@ -61,6 +62,7 @@ struct CaseTrace {
 struct SuiteTrace {
   std::string name;
   Microseconds wall_us = 0;
+  Microseconds queued_us = 0;
   std::string failure;  ///< Empty unless one of them failed.
   Activity activity;
 };
@@ -73,9 +75,11 @@ struct LoadedModule {
 
 /// All that one test process recorded.
 struct Trace {
-  std::uint64_t launch_tag = 0;        ///< Which CTest test started it.
-  Microseconds started_us = 0;         ///< Since 1970.
-  Microseconds wall_us = 0;            ///< Until its last record.
+  std::uint64_t launch_tag = 0;  ///< Which CTest test started it.
+  Microseconds started_us = 0;   ///< Since 1970.
+  Microseconds wall_us = 0;      ///< Until its last record.
+  Microseconds cpu_us = 0;
+  Microseconds queued_us = 0;
   bool finished = false;               ///< GoogleTest reached the end of the program.
   bool statics_booked = false;         ///< Function-local statics were counted apart.
   std::vector<LoadedModule> modules;   ///< The executable first.

@@ -76,11 +76,12 @@ class Log {
     bytes_ += framed(static_cast<char>(kind) + std::string(fields));
     return *this;
   }
-  /// Its CPU time is half its wall time.
+  /// Its CPU time is half its wall time, and it was queued for a tenth.
   Log& boundary(Record kind, std::uint64_t wall_us, std::string_view detail = {}) {
     ByteWriter clocks;
     clocks.number(wall_us);
     clocks.number(wall_us / 2);
+    clocks.number(wall_us / 10);
     return add(kind, clocks.bytes() + std::string(detail));
   }
   Log& start_suite(std::uint64_t wall_us) {
