@@ -6,6 +6,7 @@
 
 #include "selection/engine/anneal.h"
 #include "selection/engine/branch_and_bound.h"
+#include "selection/engine/enumerate.h"
 #include "selection/engine/price_search.h"
 
 namespace paretest {
@@ -35,6 +36,12 @@ bool start_tree(BranchAndBound& tree, Target& target, Effort& effort) {
   const Effort::Cap first_dive(effort, effort.left() / 4);
   if (!target.proved() && tree.search({})) target.tighten(target.score());
   return true;
+}
+
+void enumerate_if_small(const Model& model, Target& target, Effort& effort) {
+  if (target.proved() || model.test_count() > small_model_tests) return;
+  const Effort::Cap cap(effort, effort.left() / 2);
+  if (enumerate(model, target, effort)) target.tighten(target.score());
 }
 
 /// A guess at what a unit of cost is worth at the margin of `cover`.
@@ -107,6 +114,7 @@ void solve(const Model& model, Target& target, std::uint64_t seed, Effort& effor
   if (suits_simplex(model, effort.left())) {
     BranchAndBound tree(model, target, effort);
     if (start_tree(tree, target, effort)) {
+      enumerate_if_small(model, target, effort);
       if (target.proved()) return;
       {
         const Effort::Cap cap(effort, effort.left() / 5);

@@ -14,6 +14,7 @@
 #include <algorithm>
 
 #include "selection/engine/branch_and_bound.h"
+#include "selection/engine/enumerate.h"
 #include "selection/engine/pareto_search.h"
 #include "selection/engine/target.h"
 
@@ -150,9 +151,16 @@ bool trace_front(const Model& model, Archive& archive, std::uint64_t seed, Effor
     solve(model, full_cover, seed, effort);
     archive.offer(full_cover.cost(), full_cover.value(), full_cover.tests());
   }
-  if (suits_simplex(model, effort.left() / 3)) return FrontTracer(model, archive, effort).run();
-  ParetoSearch(model, archive, effort).polish();
-  return false;
+  if (!suits_simplex(model, effort.left() / 3)) {
+    ParetoSearch(model, archive, effort).polish();
+    return false;
+  }
+  const bool small = model.test_count() <= small_model_tests;
+  {
+    const Effort::Cap cap(effort, effort.left() / (small ? 4 : 1));
+    if (FrontTracer(model, archive, effort).run()) return true;
+  }
+  return small && enumerate(model, archive, effort);
 }
 
 }  // namespace paretest
