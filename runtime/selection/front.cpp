@@ -20,7 +20,7 @@ namespace {
 constexpr double steps_per_front = 5.5e8;
 constexpr double steps_per_entry = 100;
 /// How many times those steps three objectives get.
-constexpr double three_objective_factor = 3.5;
+constexpr double three_objective_factor = 4.5;
 
 /// A front of cost against one blend of coverage and faults. Its points are on the full front.
 struct Slice {
@@ -41,13 +41,16 @@ void trace_slice(const Model& model, const Packing& packing, Slice& slice, std::
   }
 }
 
-/// Traces the front's two rims, coverage alone and faults first, and two slices between them.
+/// Traces the front's two rims, coverage alone and faults first, and slices between them in which
+/// a fault is worth less and less.
 void seed_layers(const Model& model, const Packing& packing, Archive& archive, std::uint64_t seed,
                  Effort& effort) {
   const Weight coverage = packing.coverage(model.total_value) + 1;
   const Weight faults = packing.faults(model.total_value);
-  std::array slices{Slice{1, 0, 26}, Slice{1, coverage, 26}, Slice{1, coverage / faults / 8 + 1, 6},
-                    Slice{1, coverage / faults / 64 + 1, 6}};
+  std::vector slices{Slice{1, 0, 14}, Slice{1, coverage, 14}};
+  for (int halvings = 0; halvings < 8; ++halvings) {
+    slices.push_back({1, (2 * coverage / faults >> halvings) + 1, 2});
+  }
   const Steps percent = effort.left() / 100;
   std::deque<Effort> forks;
   for (const Slice& slice : slices) forks.push_back(effort.fork(percent * slice.percent));
