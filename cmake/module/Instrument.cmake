@@ -91,7 +91,7 @@ function(_paretest_make_pass_folder out)
   _paretest_ask_for_assembler(chosen "-B${folder}")
   if(NOT chosen STREQUAL "${folder}/as")
     message(WARNING "Paretest: ${CMAKE_CXX_COMPILER} keeps to the assembler ${chosen}, so no "
-                    "coverage will be recorded. Use another compiler, or -DPARETEST_INSTRUMENT=OFF.")
+                    "coverage is recorded. Use another compiler, or -DPARETEST_INSTRUMENT=OFF.")
   endif()
   set(${out} "${folder}" PARENT_SCOPE)
 endfunction()

@@ -55,7 +55,7 @@ function(_paretest_wait_for_turn patience)
 endfunction()
 
 # A C project often enables C++ only for its tests, but the plugin's targets belong to the top
-# directory. A deferred call cannot enable a language, so this copies the variables that describe it.
+# directory. A deferred call cannot enable a language, so this copies its variables.
 function(_paretest_borrow_cxx)
   _paretest_list_directories(directories)
   foreach(directory IN LISTS directories)

@@ -53,7 +53,8 @@ def main() -> None:
         if arguments.source is None:
             write_project(source, arguments.libraries)
         include = f"-DCMAKE_PROJECT_INCLUDE={arguments.module.absolute()}"
-        for name, options in ("plain", []), ("paretest", [include]):
+        variants: dict[str, list[str]] = {"plain": [], "paretest": [include]}
+        for name, options in variants.items():
             command = [arguments.cmake, "-GNinja", f"-S{source}", f"-B{scratch}/{name}", *options,
                        *(f"-D{setting}" for setting in arguments.settings)]
             print(f"{name:9} {min(measure(command).cpu_s for _ in range(3)):.2f} s")

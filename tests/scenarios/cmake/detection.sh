@@ -71,7 +71,8 @@ expect_inputs() {
   for pattern in "${@:2}"; do expect "^$pattern\$" inputs; done
 }
 expect_inputs yes_inputs /opt/libprebuilt.a /opt/lib/libfound.a /opt/exports /opt/layout \
-  /opt/more/libother.a '.*/libleft_out.so' '.*/objects.dir/.*\.o' '.*/yes_inputs.dir/.*\.o' '/.*/libgtest.a'
+  /opt/more/libother.a '.*/libleft_out.so' '.*/objects.dir/.*\.o' '.*/yes_inputs.dir/.*\.o' \
+  '/.*/libgtest.a'
 expect_inputs yes_ring_b '.*/libring_a.a' '.*/libring_b.a' '.*/libhelper.a'
 expect_inputs yes_local /opt/libwrapper.a
 

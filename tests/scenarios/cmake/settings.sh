@@ -27,7 +27,8 @@ expect 'outcomes and times only, since a Release build .* -DPARETEST_INSTRUMENT=
 expect_equal "$(cart_flags)" '  FLAGS = -O3 -DNDEBUG'
 expect_equal "$(cd build/paretest && echo build-* pass-*)" 'build-Release.txt pass-*'
 configure -DPARETEST_INSTRUMENT=ON -DCMAKE_CXX_FLAGS=-fsanitize=undefined,address
-expect $'^configuration\tRelease (GNU|Clang)-[0-9]+ address undefined$' build/paretest/build-Release.txt
+expect $'^configuration\tRelease (GNU|Clang)-[0-9]+ address undefined$' \
+  build/paretest/build-Release.txt
 [[ $(cart_flags) == *' -g1 -B'* ]] || fail "flags: $(cart_flags)"
 
 # uninstrumented CMAKE_CODE REGEX

@@ -28,7 +28,8 @@ sed -i '1i #define testing vendored_testing' \
   src/googletest/googletest/include/gtest/internal/gtest-port-arch.h
 configure
 expect 'attached to 2 test programs'
-expect_equal "$(grep -A6 '^build .*all_in_one.dir/.*\.o:' build/build.ninja | grep -c paretest-skip)" 1
+grep -A6 '^build .*all_in_one.dir/.*\.o:' build/build.ninja >rules
+expect_equal "$(grep -c paretest-skip rules)" 1
 build
 run readelf --notes build/lib/libgtest.a build/lib/libgtest_main.a
 expect_no Paretest

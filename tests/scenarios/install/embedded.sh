@@ -21,7 +21,8 @@ for argument in "${@//"$scratch/build/_deps/paretest-src"/"$checkout"}"; do
   [[ $previous != -o && $previous != -MF ]] || argument=$PWD/$argument
   command+=("$argument") previous=$argument
 done
-cd "$paretest_prefix" && exec env -u LC_ALL ${outer_locale:+"LC_ALL=$outer_locale"} ccache "${command[@]}"
+cd "$paretest_prefix" || exit
+exec env -u LC_ALL ${outer_locale:+"LC_ALL=$outer_locale"} ccache "${command[@]}"
 END
 chmod +x launcher
 

@@ -12,3 +12,4 @@ expect_covered leap_year.cpp
 run "$checkout/examples/demo" --use "$paretest_prefix" demo
 expect '100% tests passed, 0 tests failed out of 78'
 expect 'Median.OfAnEvenCountLiesBetween \(Failed\)'
+expect 'Median.OfAnEvenCountLiesBetween' demo/build/report.html

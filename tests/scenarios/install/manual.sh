@@ -25,7 +25,7 @@ for command in $commands; do
   expect "^ +paretest $command\$" manual
   run paretest "$command" --help
   while read -r option; do
-    [[ " $(completions "$command" --) " == *" $option "* ]] || fail "$command $option is not offered"
+    [[ " $(completions "$command" --) " == *" $option "* ]] || fail "$command lacks $option"
     [[ $option == --help ]] || expect "^ +(-., )?$option\\b" manual
   done < <(sed -En 's/^  (-.,)?(--[a-z-]+).*/\2/p' output)
 done
