@@ -8,6 +8,7 @@
 
 #include "instrument/builder.h"
 #include "instrument/syntax.h"
+#include "instrument/unwritten.h"
 
 namespace paretest::instrument {
 namespace {
@@ -84,6 +85,7 @@ class Parser {
     }
     if (assembly_.source_name.empty()) throw NotUnderstood("it is written by hand");
     builder_.finish();
+    treat_unwritten_as_constant(assembly_);
     return std::move(assembly_);
   }
 

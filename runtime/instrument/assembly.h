@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -77,6 +78,10 @@ struct Routine {
   Body body;
   std::vector<Instruction> instructions;
   std::vector<LineMark> marks;
+
+  [[nodiscard]] std::span<const Use> uses_of(const Instruction& instruction) const {
+    return std::span(body.uses).subspan(instruction.first_use, instruction.use_count);
+  }
 };
 
 /// The data from one label to the next, or a whole exception table.
@@ -87,6 +92,11 @@ struct Datum {
   Kind kind = Kind::constant;
   bool is_exception_table = false;
   Body body;
+
+  /// Whether the linker defines symbols through which code can walk all the data of its section.
+  [[nodiscard]] bool is_in_linker_set() const {
+    return !section.empty() && section.find('.') == std::string_view::npos;
+  }
 };
 
 /// An entry of .init_array or .fini_array.

@@ -22,11 +22,6 @@ std::string source_of(const Assembly& assembly, const Origin& origin) {
   return origin.roots().portable(assembly.source_name);
 }
 
-/// For such a section, the linker defines symbols through which code can walk all its data.
-bool is_linker_set(std::string_view section) {
-  return !section.empty() && section.find('.') == std::string_view::npos;
-}
-
 class Describer {
  public:
   Describer(const Assembly& assembly, const Origin& origin)
@@ -155,11 +150,11 @@ class Describer {
   void add_datum(std::size_t index) {
     const Datum& datum = assembly_.data[index];
     const bool is_named = contents_.key_of(datum.symbol) != anonymous;
-    if (!is_named && !is_linker_set(datum.section)) return;
+    if (!is_named && !datum.is_in_linker_set()) return;
     Content content = contents_.of_datum(index);
     Definition definition = definition_of(datum.symbol, datum.kind, content);
     if (is_named) write(records(datum.group), definition);
-    if (!is_linker_set(datum.section)) return;
+    if (!datum.is_in_linker_set()) return;
 
     // Each member is one more definition of the set's bounds.
     if (is_named) content.references.push_back(definition.key);

@@ -26,10 +26,6 @@ bool is_registration(std::string_view symbol) {
           (symbol.ends_with("_dummy_") || symbol.ends_with("_dummy_E")));
 }
 
-std::span<const Use> uses_of(const Routine& routine, const Instruction& instruction) {
-  return std::span(routine.body.uses).subspan(instruction.first_use, instruction.use_count);
-}
-
 /// Whether each instruction is on a line that stores a registration and touches no other variable.
 std::vector<bool> find_registrations(const Assembly& assembly, const Routine& routine) {
   using Line = std::pair<std::uint32_t, std::uint32_t>;
@@ -43,7 +39,7 @@ std::vector<bool> find_registrations(const Assembly& assembly, const Routine& ro
       line = {mark->file, mark->line};
     }
     lines.push_back(line);
-    for (const Use& use : uses_of(routine, instruction)) {
+    for (const Use& use : routine.uses_of(instruction)) {
       const Symbol& symbol = assembly.symbols[assembly.resolve(use.symbol)];
       const bool may_be_variable = symbol.place == Place::data
                                        ? assembly.data[symbol.owner].kind != Kind::constant
@@ -113,7 +109,7 @@ Body body_of(const Assembly& assembly, std::size_t index, std::span<const std::u
     const Flow flow = instruction.operation.flow;
     if (flow == Flow::jump || flow == Flow::branch) {
       const std::uint32_t target =
-          assembly.symbols[uses_of(routine, instruction)[0].symbol].position;
+          assembly.symbols[routine.uses_of(instruction)[0].symbol].position;
       const std::size_t to = std::lower_bound(kept.begin(), kept.end(), target) - kept.begin();
       // A jump over clean-up code is there only if such code is.
       if (flow == Flow::jump && to == place + 1) continue;
@@ -126,7 +122,7 @@ Body body_of(const Assembly& assembly, std::size_t index, std::span<const std::u
         shape.replace(at, slot->text.size(), temporaries.name(slot->offset));
     }
     body.shape += shape;
-    for (const Use& use : uses_of(routine, instruction)) body.uses.push_back(use);
+    for (const Use& use : routine.uses_of(instruction)) body.uses.push_back(use);
   }
   return body;
 }

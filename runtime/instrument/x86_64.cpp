@@ -171,6 +171,20 @@ bool may_touch_argument(const Operation& operation, int argument) {
   return false;
 }
 
+bool only_loads(const Operation& operation) {
+  const std::string_view operands = operation.operands;
+  const std::size_t memory = operands.find("(%rip)");
+  if (memory == std::string_view::npos || operands.find('@') != std::string_view::npos)
+    return false;
+  if (operation.mnemonic.starts_with("mov"))
+    return operands.substr(memory).starts_with("(%rip), %");
+  // An immediate operand could be the address of another symbol.
+  const bool has_address =
+      operands.starts_with('$') && !is_digit(operands[1]) && operands[1] != '-';
+  return !has_address && !operation.mnemonic.empty() &&
+         has_stem(operation.mnemonic, {"cmp", "test"});
+}
+
 std::optional<FrameSlot> frame_slot(const Operation& operation) {
   constexpr std::string_view base = "(%rbp)";
   const std::string_view operands = operation.operands;

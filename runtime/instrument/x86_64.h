@@ -54,6 +54,9 @@ void append_careful_increment(std::string& text, std::string_view address, bool 
 /// Whether the operation might read or write the register of an integer argument.
 [[nodiscard]] bool may_touch_argument(const Operation& operation, int argument);
 
+/// Whether it reads the memory at the symbol that it names, without keeping the address.
+[[nodiscard]] bool only_loads(const Operation& operation);
+
 /// An operand that lies at a fixed distance from the frame pointer.
 struct FrameSlot {
   std::string_view text;

@@ -53,8 +53,7 @@ class Study(Bench):
     @cached_property
     def profiles(self) -> list[Profile]:
         self.empty_spool()
-        program = self.modules("plain")[0]
-        return profile_cases([program, *self.flags], program.parent, self.spool)
+        return profile_cases(self.modules("plain"), self.flags, self.spool)
 
 
 def ranks(values: Sequence[int]) -> list[float]:

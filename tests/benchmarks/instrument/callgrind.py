@@ -1,7 +1,6 @@
 """Profiles a GoogleTest program with Callgrind, case by case."""
 
 import re
-import subprocess
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -20,15 +19,18 @@ class Profile:
     call_costs: Counter[tuple[str, str]] = field(default_factory=Counter)  # With their callees.
 
 
-def read_profile(text: str) -> Profile:
+def read_profile(text: str, modules: Sequence[Path]) -> Profile:
+    """Marks the functions of any other module with "@", as a library may have its own copies."""
     profile = Profile()
-    caller = callee = ""
+    caller = callee = mark = ""
     lines = iter(text.splitlines())
     for line in lines:
         if line[:1].isdigit():
             profile.own[caller] += int(line.split()[1])
+        elif line.startswith("ob="):
+            mark = "" if Path(line[3:]) in modules else "@"
         elif line.startswith("fn="):
-            caller = re.sub(r"\.cold$", "", line[3:])
+            caller = re.sub(r"\.cold$", "", line[3:]) + mark
         elif line.startswith("cfn="):
             callee = line[4:].split("@")[0]
         elif line.startswith("calls="):
@@ -37,17 +39,17 @@ def read_profile(text: str) -> Profile:
     return profile
 
 
-def profile_cases(command: Sequence[str | Path], folder: Path, dumps: Path) -> list[Profile]:
-    """One profile for each case that `command` runs, in order."""
+def profile_cases(modules: Sequence[Path], flags: Sequence[str], dumps: Path) -> list[Profile]:
+    """One profile for each case that the first module runs, in order."""
     measure(["valgrind", "--tool=callgrind", "--demangle=no", "--separate-recs=1",
              "--compress-strings=no", "--compress-pos=no", "--dump-line=no",
              f"--zero-before={CASE_RUNNER}", f"--dump-after={CASE_RUNNER}",
-             f"--callgrind-out-file={dumps}/profile.%p", *command],
-            folder, {"LD_BIND_NOW": "1"}, check=False)
+             f"--callgrind-out-file={dumps}/profile.%p", modules[0], *flags],
+            modules[0].parent, {"LD_BIND_NOW": "1"}, check=False)
     # A child of a death test has a later process id, and finishes no case.
     paths = sorted(dumps.glob("profile.*.*"), key=lambda path: int(path.suffix[1:]))
-    profiles = (read_profile(path.read_text(errors="replace")) for path in paths)
-    return [profile for profile in profiles if CASE_BODY in profile.own]
+    profiles = (read_profile(path.read_text(errors="replace"), modules) for path in paths)
+    return [profile for profile in profiles if {CASE_BODY, CASE_BODY + "@"} & profile.own.keys()]
 
 
 def with_aliases(symbols: set[str], modules: Sequence[Path]) -> set[str]:
@@ -55,7 +57,7 @@ def with_aliases(symbols: set[str], modules: Sequence[Path]) -> set[str]:
     names = set(symbols)
     for module in modules:
         by_address: dict[str, set[str]] = {}
-        for line in subprocess.check_output(["nm", "--defined-only", module], text=True).splitlines():
+        for line in measure(["nm", "--defined-only", module]).output.splitlines():
             address, _, name = line.split()
             by_address.setdefault(address, set()).add(name)
         names.update(*(aliases for aliases in by_address.values() if aliases & symbols))

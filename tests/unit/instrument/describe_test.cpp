@@ -97,6 +97,20 @@ TEST(Describe, OnlyANumberThatIsNothingButALineIsLeftOut) {
       number_counts("call _ZN7testing8internal12AssertHelperC1ENS_14TestPartResult4TypeEPKciS5_"));
 }
 
+TEST(Describe, ALocalVariableThatIsOnlyLoadedIsAConstant) {
+  const auto kind = [](std::string_view body, const std::string& rest = "") {
+    return Described(body, ".data|v:|.long 1|" + rest).table().definitions.at(1).kind;
+  };
+  EXPECT_EQ(kind("movl v(%rip), %eax|cmpl $-1, 4+v(%rip)"), Kind::constant);
+  for (const char* use : {"movl %eax, v(%rip)", "addl $1, v(%rip)", "leaq v(%rip), %rax",
+                          "movl $v, %eax", "movq $v, w(%rip)", "movq v@GOTPCREL(%rip), %rax",
+                          "xchgl v(%rip), %eax", "#APP|movl v(%rip), %eax|#NO_APP"}) {
+    EXPECT_EQ(kind(use), Kind::variable) << use;
+  }
+  EXPECT_EQ(kind("ret", ".globl v"), Kind::variable);
+  EXPECT_EQ(kind("ret", "p:|.quad v"), Kind::variable);
+}
+
 TEST(Keys, LeaveOutTheNumbersThatCountUpThroughAFile) {
   EXPECT_EQ(stable_name("_ZL1fi.isra.3.constprop.12"), "_ZL1fi.isra.constprop");
   EXPECT_EQ(stable_name("_ZZ1fiENK3$_9clEi"), stable_name("_ZZ1fiENK4$_10clEi"));
