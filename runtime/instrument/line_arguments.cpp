@@ -13,7 +13,9 @@ struct LineTaker {
   int argument;           ///< From 1, counting `this`.
 };
 
-constexpr std::array<LineTaker, 20> line_takers = {{
+/// A clone, such as name.isra.0, may have lost parameters. That is safe, as no number follows a
+/// line.
+constexpr std::array<LineTaker, 21> line_takers = {{
     {"__assert_fail", "", 3},
     {"__assert_perror_fail", "", 3},
     {"_ZN7testing8internal12AssertHelperC", "4TypeEPKci", 4},
@@ -29,6 +31,7 @@ constexpr std::array<LineTaker, 20> line_takers = {{
     {"_ZN7testing8internal15LogWithLocationE", "SeverityEPKci", 3},
     {"_ZN7testing8internal15ExpectationBaseC", "EPKci", 3},
     {"_ZN7testing8internal18FormatFileLocation", "EPKci", 3},
+    {"_ZN7testing4Mock31RegisterUseByOnCallOrExpectCallE", "PKci", 3},
     {"_ZN7testing11ScopedTraceC", "EPKci", 3},
     {"_ZN7testing11ScopedTrace9PushTraceE", "PKci", 3},
     {"_ZN7testing8internal26ParameterizedTestSuiteInfo", "25AddTestSuiteInstantiationE", 6},
@@ -38,8 +41,7 @@ constexpr std::array<LineTaker, 20> line_takers = {{
 
 bool takes_line(std::string_view callee, int argument) {
   if (!callee.starts_with("_ZN7testing") && !callee.starts_with("__assert")) return false;
-  // A clone, such as name.isra.0, may have lost parameters.
-  if (callee.find('.') != std::string_view::npos) return false;
+
   for (const LineTaker& taker : line_takers) {
     if (taker.argument == argument && callee.starts_with(taker.prefix) &&
         callee.find(taker.part, taker.prefix.size()) != std::string_view::npos) {

@@ -9,6 +9,7 @@ import argparse
 import shutil
 import subprocess
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -53,6 +54,7 @@ def main() -> None:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--paretest", type=Path, default=Path("build"), help="Paretest's build")
     parser.add_argument("--programs", type=int, default=300)
+    parser.add_argument("--minutes", type=float, default=60, help="start no program after this")
     parser.add_argument("--first-seed", type=int, default=1)
     arguments = parser.parse_args()
     tally: Counter[str] = Counter()
@@ -60,8 +62,10 @@ def main() -> None:
         folder = Path(name)
         shutil.copy(arguments.paretest / "libexec/paretest/paretest-as", folder / "as")
         (folder / "pass.conf").write_text(f"{shutil.which('as')}\n{folder}\n{folder}\n")
+        end_s = time.monotonic() + arguments.minutes * 60
         for seed in range(arguments.first_seed, arguments.first_seed + arguments.programs):
-            check(seed, folder, tally)
+            if time.monotonic() < end_s:
+                check(seed, folder, tally)
     for what, count in sorted(tally.items()):
         print(f"{count:6} {what}")
 
