@@ -54,6 +54,15 @@ std::optional<std::uint64_t> address_of(Dwarf_Die variable) {
   return std::nullopt;
 }
 
+bool is_number_type(std::optional<Dwarf_Die> type) {
+  Dwarf_Die plain;
+  if (!type || dwarf_peel_type(&*type, &plain) != 0) return false;
+  const int tag = dwarf_tag(&plain);
+  const std::string_view name = name_of(plain);
+  const bool is_atomic = name.starts_with("atomic<") && name.find_first_of("*:") == name.npos;
+  return tag == DW_TAG_base_type || tag == DW_TAG_enumeration_type || is_atomic;
+}
+
 /// The standard containers point to their elements, but pass their own constness on to them.
 bool is_container(std::string_view name) {
   const std::string_view base = name.substr(0, name.find('<'));
@@ -168,7 +177,8 @@ void Constness::read_units_named(const std::string& file_name) {
   }
 }
 
-bool Constness::is_const(std::string_view symbol, std::string_view source) {
+template <typename Predicate>
+bool Constness::has_type(std::string_view symbol, std::string_view source, Predicate accepts) {
   if (!dwarf_) return false;
   const auto [file_name, is_new] = read_units_.insert(fs::path(source).filename());
   if (is_new) read_units_named(*file_name);
@@ -181,12 +191,20 @@ bool Constness::is_const(std::string_view symbol, std::string_view source) {
     if (offset == entries_.end()) continue;
     Dwarf_Die entry;
     if (dwarf_offdie(dwarf_.get(), offset->second, &entry) == nullptr ||
-        !TypeCheck().is_frozen(type_of(entry), false)) {
+        !accepts(type_of(entry))) {
       return false;
     }
     is_found = true;
   }
   return is_found;
+}
+
+bool Constness::is_const(std::string_view symbol, std::string_view source) {
+  return has_type(symbol, source, [](auto type) { return TypeCheck().is_frozen(type, false); });
+}
+
+bool Constness::is_number(std::string_view symbol, std::string_view source) {
+  return has_type(symbol, source, is_number_type);
 }
 
 }  // namespace paretest

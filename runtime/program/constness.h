@@ -21,8 +21,11 @@ class Constness {
 
   /// `source` is the path of the unit that defines the variable. Unknown is not const.
   [[nodiscard]] bool is_const(std::string_view symbol, std::string_view source);
+  [[nodiscard]] bool is_number(std::string_view symbol, std::string_view source);
 
  private:
+  template <typename Predicate>
+  [[nodiscard]] bool has_type(std::string_view symbol, std::string_view source, Predicate accepts);
   void read_units_named(const std::string& file_name);
 
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;

@@ -106,6 +106,11 @@ bool ModuleFile::is_const(const Definition& variable) const {
   return constness_->is_const(variable.symbol, table_.units[unit_of(variable)].source);
 }
 
+bool ModuleFile::is_number(const Definition& variable) const {
+  if (!constness_) constness_ = std::make_unique<Constness>(elf_);
+  return constness_->is_number(variable.symbol, table_.units[unit_of(variable)].source);
+}
+
 std::shared_ptr<const ModuleFile> ModuleCache::read(const fs::path& path) {
   const auto found = files_.find(path);
   if (found != files_.end()) return found->second;

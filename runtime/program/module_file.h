@@ -35,8 +35,9 @@ class ModuleFile {
   /// The name of a symbol that the table uses by key, and does not define. Empty if it is lost.
   [[nodiscard]] std::string_view external_name(Digest key) const;
 
-  /// See Program::is_const().
+  /// See the functions of these names in Program.
   [[nodiscard]] bool is_const(const instrument::Definition& variable) const;
+  [[nodiscard]] bool is_number(const instrument::Definition& variable) const;
 
  private:
   void read_table(std::string_view section);

@@ -313,6 +313,11 @@ bool Program::is_const(GlobalIndex global) const {
   });
 }
 
+bool Program::is_number(GlobalIndex global) const {
+  const SymbolGraph::Copy copy = state_->copies_of(state_->global_nodes[global]).front();
+  return state_->files[copy.module]->is_number(*copy.definition);
+}
+
 std::span<const FunctionIndex> Program::initialisers() const {
   return state_->initialisers;
 }
