@@ -190,8 +190,7 @@ bool Constness::has_type(std::string_view symbol, std::string_view source, Predi
     const auto offset = entries_.find(namesake->second);
     if (offset == entries_.end()) continue;
     Dwarf_Die entry;
-    if (dwarf_offdie(dwarf_.get(), offset->second, &entry) == nullptr ||
-        !accepts(type_of(entry))) {
+    if (dwarf_offdie(dwarf_.get(), offset->second, &entry) == nullptr || !accepts(type_of(entry))) {
       return false;
     }
     is_found = true;

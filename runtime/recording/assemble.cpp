@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "recording/carriers.h"
 #include "recording/code_index.h"
 #include "recording/registration.h"
-#include "recording/shared_state.h"
 #include "recording/statics.h"
 #include "recording/untested.h"
 
@@ -120,26 +120,14 @@ class Assembler::Process {
     }
   }
 
-  Sharer sharer_of(const Stretch& stretch) {
-    Sharer sharer{{stretch.footprint}};
-    if (stretch.statics) sharer.footprints.push_back(stretch.statics);
-    for (const SharedFootprint& footprint : sharer.footprints) {
-      for_each_function(*footprint, [&](FunctionId id) {
-        const std::vector<GlobalIndex>& globals = index_.state_of(id).mutables;
-        sharer.carriers.insert(sharer.carriers.end(), globals.begin(), globals.end());
-      });
-    }
-    for (const std::string& file : outputs_.touched_by(*stretch.activity)) {
-      sharer.carriers.push_back(digest_of(file));
-    }
-    return sharer;
-  }
-
   void charge_shared_state() {
-    std::vector<Sharer> sharers;
-    sharers.reserve(stretches_.size());
-    for (const Stretch& stretch : stretches_) sharers.push_back(sharer_of(stretch));
-    std::vector<std::vector<SharedFootprint>> inherited = inherited_work(sharers, pool_);
+    std::vector<SharedWork> works;
+    works.reserve(stretches_.size());
+    for (const Stretch& stretch : stretches_) {
+      works.push_back({{stretch.footprint}, outputs_.touched_by(*stretch.activity)});
+      if (stretch.statics) works.back().footprints.push_back(stretch.statics);
+    }
+    std::vector<std::vector<SharedFootprint>> inherited = inherited_work(works, index_, pool_);
     for (std::size_t number = 0; number < stretches_.size(); ++number) {
       stretches_[number].inherited = std::move(inherited[number]);
     }

@@ -63,12 +63,6 @@ std::string unknown_reason(const std::string& why, Role role) {
   return "shares state with an earlier test that may depend on anything: " + why;
 }
 
-template <typename Value>
-void sort_unique(std::vector<Value>& values) {
-  std::sort(values.begin(), values.end());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-}
-
 }  // namespace
 
 ChangeFinder::ChangeFinder(Workspace& workspace, const FunctionCatalog& catalog)

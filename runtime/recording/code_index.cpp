@@ -121,8 +121,10 @@ const FunctionState& CodeIndex::state_of(FunctionId id) {
     if (global.is_guard && statics_booked_ && !global.is_thread_local &&
         takes_guard_lock(program_, function, index)) {
       state.guards.push_back(index);
-    } else if (global.is_guard || !program_.is_const(index)) {
+    } else if (global.is_guard) {
       state.mutables.push_back(index);
+    } else if (!program_.is_const(index)) {
+      (program_.is_number(index) ? state.numbers : state.mutables).push_back(index);
     }
   }
   return state;

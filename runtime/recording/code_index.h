@@ -18,6 +18,7 @@ struct CountedCode {
 
 /// What a function can carry from one test of a process to another.
 struct FunctionState {
+  std::vector<GlobalIndex> numbers;   ///< Mutable globals that are plain numbers.
   std::vector<GlobalIndex> guards;    ///< Of statics whose initialisation is counted apart.
   std::vector<GlobalIndex> mutables;  ///< Globals through which it can leave or find anything else.
 };

@@ -33,17 +33,6 @@ bool is_setting(std::string_view symbol) {
   return contains(symbol, "FLAGS_") || symbol.ends_with("environ");
 }
 
-/// Whether the function can act other than on the globals that its call tree names.
-bool escapes(const Program& program, FunctionIndex function) {
-  for (const std::uint32_t block : program.indirect_calls(function)) {
-    if (!only_registers(program, function, block)) return true;
-  }
-  const std::vector<std::string_view> used = program.external_references(function);
-  const std::vector<std::string_view> called = program.external_callees(function);
-  return std::any_of(used.begin(), used.end(), is_setting) ||
-         !std::all_of(called.begin(), called.end(), is_self_contained);
-}
-
 bool is_suite_hook(std::string_view symbol) {
   return !belongs_to_googletest(symbol) &&
          (contains(symbol, "SetUpTest") || contains(symbol, "TearDownTest"));
@@ -73,6 +62,16 @@ void add_initialiser(const Program& program, FunctionIndex root, std::vector<Eff
 }
 
 }  // namespace
+
+bool escapes(const Program& program, FunctionIndex function) {
+  for (const std::uint32_t block : program.indirect_calls(function)) {
+    if (!only_registers(program, function, block)) return true;
+  }
+  const std::vector<std::string_view> used = program.external_references(function);
+  const std::vector<std::string_view> called = program.external_callees(function);
+  return std::any_of(used.begin(), used.end(), is_setting) ||
+         !std::all_of(called.begin(), called.end(), is_self_contained);
+}
 
 std::vector<Effect> find_effects(const Program& program,
                                  const std::unordered_set<std::string>& replaceable) {

@@ -24,6 +24,10 @@ struct Effect {
 [[nodiscard]] std::vector<Effect> find_effects(const Program& program,
                                                const std::unordered_set<std::string>& replaceable);
 
+/// Whether a function can act other than on its arguments and the globals that it names: it calls
+/// through a pointer, or calls uninstrumented code that is not self-contained.
+[[nodiscard]] bool escapes(const Program& program, FunctionIndex function);
+
 /// `roots` and all that they reach by direct calls among the functions that `admit` accepts.
 template <typename Admit>
 [[nodiscard]] std::vector<FunctionIndex> call_tree(const Program& program,

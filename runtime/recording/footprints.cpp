@@ -32,9 +32,7 @@ void append(Footprint& footprint, const Footprint& more) {
 
 void normalise(Footprint& footprint) {
   normalise_blocks(footprint.blocks);
-  std::vector<Input>& inputs = footprint.inputs;
-  std::sort(inputs.begin(), inputs.end());
-  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+  sort_unique(footprint.inputs);
 }
 
 SharedFootprint FootprintPool::share(Footprint footprint) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
-#include <span>
 #include <unordered_map>
 
 #include "recording/recording.h"
@@ -27,6 +27,12 @@ void for_each_function(const Footprint& footprint, Visit visit) {
     if (previous == nullptr || previous->function != word.function) visit(word.function);
     previous = &word;
   }
+}
+
+template <typename Value>
+void sort_unique(std::vector<Value>& values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
 /// Appends all of `more`, which leaves `footprint` in need of normalise().

@@ -6,12 +6,15 @@
 // A test inherits the logs of its groups as they stand when it starts. A copy of the log for each
 // test would take quadratic space. So the log is a stack of immutable chunks that merge like the
 // digits of a binary counter, and n tests share O(n) chunks, O(log n) at a time.
+//
+// A narrow carrier stays in a group of its own, and takes copies of the logs that feed it.
 
 #include "recording/shared_state.h"
 
-#include <algorithm>
+#include <deque>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace paretest {
 namespace {
@@ -29,8 +32,15 @@ class WorkLog {
     chunks_.push_back({level, pool.share(std::move(news))});
   }
 
-  void copy_to(std::vector<SharedFootprint>& footprints) const {
+  void add(const SharedFootprint& work, FootprintPool& pool) {
+    if (added_.insert(work).second) add(*work, pool);
+  }
+
+  [[nodiscard]] std::vector<SharedFootprint> chunks() const {
+    std::vector<SharedFootprint> footprints;
+    footprints.reserve(chunks_.size());
     for (const Chunk& chunk : chunks_) footprints.push_back(chunk.footprint);
+    return footprints;
   }
 
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -60,51 +70,34 @@ class WorkLog {
   }
 
   std::vector<Chunk> chunks_;
+  std::unordered_set<SharedFootprint> added_;
   std::vector<bool> has_function_;
   std::set<Input> inputs_;
   bool is_unknown_ = false;
   std::size_t size_ = 0;
 };
 
-class Groups {
+}  // namespace
+
+/// The log of each group of carriers.
+class SharedState::Logs {
  public:
-  /// Leaves out the carriers that only one sharer touches.
-  explicit Groups(const std::vector<Sharer>& sharers) {
-    std::unordered_map<Carrier, const Sharer*> first_sharers;
-    for (const Sharer& sharer : sharers) {
-      for (const Carrier carrier : sharer.carriers) {
-        const bool is_shared = first_sharers.try_emplace(carrier, &sharer).first->second != &sharer;
-        if (is_shared && numbers_.try_emplace(carrier, parents_.size()).second) {
-          parents_.push_back(parents_.size());
-        }
-      }
+  [[nodiscard]] WorkLog& of(Carrier carrier) {
+    const auto [entry, added] = numbers_.try_emplace(carrier, parents_.size());
+    if (added) {
+      parents_.push_back(parents_.size());
+      logs_.emplace_back();
     }
-    logs_.resize(parents_.size());
+    return logs_[root_of(entry->second)];
   }
 
-  /// Without repeats, the longest log first.
-  [[nodiscard]] std::vector<std::size_t> touched_by(const Sharer& sharer) {
-    std::vector<std::size_t> groups;
-    for (const Carrier carrier : sharer.carriers) {
-      const auto found = numbers_.find(carrier);
-      if (found != numbers_.end()) groups.push_back(root_of(found->second));
-    }
-    std::sort(groups.begin(), groups.end(), [&](std::size_t one, std::size_t other) {
-      return std::pair(logs_[one].size(), one) > std::pair(logs_[other].size(), other);
-    });
-    groups.erase(std::unique(groups.begin(), groups.end()), groups.end());
-    return groups;
+  void join(Carrier one, Carrier other, FootprintPool& pool) {
+    if (of(one).size() < of(other).size()) std::swap(one, other);
+    if (&of(one) == &of(other)) return;
+    for (const SharedFootprint& chunk : of(other).chunks()) of(one).add(chunk, pool);
+    of(other) = {};
+    parents_[root_of(numbers_[other])] = root_of(numbers_[one]);
   }
-
-  void join(std::size_t group, std::size_t into, FootprintPool& pool) {
-    std::vector<SharedFootprint> chunks;
-    logs_[group].copy_to(chunks);
-    for (const SharedFootprint& chunk : chunks) logs_[into].add(*chunk, pool);
-    logs_[group] = {};
-    parents_[group] = into;
-  }
-
-  [[nodiscard]] WorkLog& log(std::size_t group) { return logs_[group]; }
 
  private:
   std::size_t root_of(std::size_t number) {
@@ -114,25 +107,33 @@ class Groups {
 
   std::unordered_map<Carrier, std::size_t> numbers_;
   std::vector<std::size_t> parents_;
-  std::vector<WorkLog> logs_;
+  std::deque<WorkLog> logs_;
 };
 
-}  // namespace
+SharedState::SharedState(FootprintPool& pool) : pool_(pool), logs_(std::make_unique<Logs>()) {}
 
-std::vector<std::vector<SharedFootprint>> inherited_work(const std::vector<Sharer>& sharers,
-                                                         FootprintPool& pool) {
-  Groups groups(sharers);
-  std::vector<std::vector<SharedFootprint>> inherited;
-  inherited.reserve(sharers.size());
-  for (const Sharer& sharer : sharers) {
-    std::vector<SharedFootprint>& footprints = inherited.emplace_back();
-    const std::vector<std::size_t> touched = groups.touched_by(sharer);
-    if (touched.empty()) continue;
-    for (std::size_t at = 1; at < touched.size(); ++at) groups.join(touched[at], touched[0], pool);
-    WorkLog& log = groups.log(touched[0]);
-    log.copy_to(footprints);
-    for (const SharedFootprint& work : sharer.footprints) log.add(*work, pool);
+SharedState::~SharedState() = default;
+
+std::vector<SharedFootprint> SharedState::inherit(const Sharer& sharer) {
+  std::vector<SharedFootprint> inherited;
+  for (const NarrowUse& use : sharer.narrow_uses) {
+    for (const SharedFootprint& chunk : logs_->of(use.carrier).chunks()) inherited.push_back(chunk);
   }
+  for (const NarrowUse& use : sharer.narrow_uses) {
+    WorkLog& log = logs_->of(use.carrier);
+    for (const Carrier source : use.sources) {
+      for (const SharedFootprint& chunk : logs_->of(source).chunks()) log.add(chunk, pool_);
+    }
+    log.add(use.work, pool_);
+  }
+  if (sharer.carriers.empty()) return inherited;
+
+  for (const Carrier carrier : sharer.carriers) logs_->join(sharer.carriers[0], carrier, pool_);
+  WorkLog& log = logs_->of(sharer.carriers[0]);
+  const std::vector<SharedFootprint> from_group = log.chunks();
+  for (const SharedFootprint& work : inherited) log.add(work, pool_);
+  for (const SharedFootprint& work : sharer.footprints) log.add(work, pool_);
+  inherited.insert(inherited.end(), from_group.begin(), from_group.end());
   return inherited;
 }
 

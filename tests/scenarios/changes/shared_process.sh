@@ -9,7 +9,7 @@ target_compile_definitions(unit PRIVATE SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit GTest::gtest_main)
 add_test(NAME unit COMMAND unit)
 END
-kinds=(Static Nested Flag Accessor Virtual Thread Mutable Chained Disk)
+kinds=(Static Nested Flag Setter Accessor Virtual Thread Mutable Chained Disk)
 for kind in "${kinds[@]}" Steady Local; do
   echo "int value_$kind() { return 1; }"
 done | write values.cpp
@@ -18,7 +18,7 @@ write lazy.txt <<<1
 write caches.cpp <<'END'
 #include <stdio.h>
 int value_Static(), value_Nested(), value_Flag(), value_Accessor(), value_Virtual(), value_Thread();
-int value_Mutable(), value_Chained(), value_Disk(), value_Steady();
+int value_Mutable(), value_Chained(), value_Disk(), value_Steady(), value_Setter();
 
 static int number_in(const char* path) {
   int number = 0;
@@ -38,6 +38,14 @@ int get_Thread() { thread_local const int value = value_Thread(); return value; 
 
 int get_Flag() { static int value; return value ? value : value = value_Flag(); }
 int get_LazyFile() { static int value; return value ? value : value = number_in(SOURCE "/lazy.txt"); }
+
+static int stored;
+int fetch() { return stored; }
+int store(int value) { return stored = value; }
+int get_Setter() { return fetch() ? fetch() : store(value_Setter()); }
+
+__attribute__((noinline)) int next_id() { static int count; return ++count; }
+int get_Counted() { return next_id() > 0; }
 
 static int& slot() { static int* const value = new int(); return *value; }
 int get_Accessor() { return slot() ? slot() : slot() = value_Accessor(); }
@@ -67,9 +75,10 @@ int get_Disk() {
 END
 write unit.cpp <<'END'
 #include <gtest/gtest.h>
-int get_Steady(), get_Static(), get_Inner(), get_Link(), value_Local();
+int get_Steady(), get_Static(), get_Inner(), get_Link(), get_Counted(), value_Local();
 void clear_disk();
 TEST(Early, TwoStatics) { EXPECT_TRUE(get_Steady() + get_Static() + value_Local() == 3); }
+TEST(Early, Counts) { EXPECT_TRUE(get_Counted() == value_Local()); }
 TEST(Early, Inner) { EXPECT_TRUE(get_Inner() == 1); }
 TEST(Early, Link) { EXPECT_TRUE(get_Link() == 1); }
 #define TWICE(kind) \
@@ -78,6 +87,7 @@ TEST(Early, Link) { EXPECT_TRUE(get_Link() == 1); }
   TEST(kind, Second) { EXPECT_TRUE(get_##kind() == 1); }
 TWICE(Steady) TWICE(Static) TWICE(Nested) TWICE(StaticFile) TWICE(Thread) TWICE(Flag)
 TWICE(LazyFile) TWICE(Accessor) TWICE(Virtual) TWICE(Mutable) TWICE(Chained) TWICE(Disk)
+TWICE(Setter) TWICE(Counted)
 static int cleared_at_exit = atexit(clear_disk);
 END
 
@@ -95,8 +105,8 @@ edits() {
   expect_reason Flag.Second 'shares state with an earlier test that executes value_Flag\(\)'
   undo
 
-  # Constant statics pass on nothing but their own initialisation.
+  # Constant statics and counters pass on nothing but the work that gives them their values.
   replace values.cpp 'value_Local() { return 1' 'value_Local() { return 2'
-  expect_affected Early.TwoStatics
+  expect_affected Early.{TwoStatics,Counts}
 }
 with_each_toolchain edits

@@ -26,6 +26,15 @@ Functions functions_in(const std::vector<SharedFootprint>& footprints) {
   return functions;
 }
 
+std::vector<std::vector<SharedFootprint>> inherited_work(const std::vector<Sharer>& sharers,
+                                                         FootprintPool& pool) {
+  SharedState state(pool);
+  std::vector<std::vector<SharedFootprint>> inherited;
+  inherited.reserve(sharers.size());
+  for (const Sharer& each : sharers) inherited.push_back(state.inherit(each));
+  return inherited;
+}
+
 /// The work of the sharers before `last` that carriers connect to it, found by repeated passes.
 Functions connected_work(const std::vector<Sharer>& sharers, std::size_t last) {
   std::set<Carrier> carriers(sharers[last].carriers.begin(), sharers[last].carriers.end());
@@ -49,6 +58,19 @@ TEST(SharedState, PassesWorkOnAlongAChainAndOnlyForwards) {
   EXPECT_EQ(functions_in(inherited[1]), Functions{});
   EXPECT_EQ(functions_in(inherited[2]), Functions{1});
   EXPECT_EQ(functions_in(inherited[3]), (Functions{1, 3}));
+}
+
+TEST(SharedState, ANarrowCarrierHoldsOnlyItsPartAndItsSources) {
+  const auto with_number = [](Sharer user, FunctionId feeder, std::vector<Carrier> sources) {
+    user.narrow_uses.push_back({100, {{{feeder, 0, 1}}}, std::move(sources)});
+    return user;
+  };
+  FootprintPool pool;
+  const auto inherited = inherited_work({sharer({1}, {7}), with_number(sharer({2, 3}, {7}), 2, {7}),
+                                         with_number(sharer({4, 5}, {8}), 4, {}), sharer({6}, {8})},
+                                        pool);
+  EXPECT_EQ(functions_in(inherited[2]), (Functions{1, 2}));
+  EXPECT_EQ(functions_in(inherited[3]), (Functions{1, 2, 4, 5}));
 }
 
 TEST(SharedState, PassesOnInputsAndIgnorance) {

@@ -1,0 +1,161 @@
+// A container, a pointer or a file can keep the result of anything that a test did, so all of the
+// test's work is passed on through it.
+//
+// A plain number is narrower. Were it treated alike, one `static int next_id` would make each test
+// depend on all before it. A number gets its value from a function that names it, or from a caller
+// of one, as in `if (!slot()) slot() = compute()`. So it passes on those functions and all that
+// they call. If any of them escapes the call graph, it passes on everything after all. Work that a
+// flag merely triggers is covered in the same way, and leaves its result in carriers of its own.
+
+#include "recording/carriers.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "recording/effects.h"
+#include "recording/shared_state.h"
+
+namespace paretest {
+namespace {
+
+template <typename Visit>
+void for_each_function(const SharedWork& work, Visit visit) {
+  for (const SharedFootprint& footprint : work.footprints) for_each_function(*footprint, visit);
+}
+
+/// The direct calls among the functions that one process executed.
+class NumberFeeders {
+ public:
+  NumberFeeders(const std::vector<SharedWork>& works, CodeIndex& index) : index_(index) {
+    std::vector<bool> is_seen(index.id_limit());
+    for (const SharedWork& work : works) {
+      for_each_function(work, [&](FunctionId id) {
+        if (!is_seen[id]) ids_.emplace(index.function_of(id), id);
+        is_seen[id] = true;
+      });
+    }
+    for (const auto& [function, id] : ids_) {
+      for (const GlobalIndex number : index.state_of(id).numbers) {
+        namers_[number].push_back(function);
+      }
+      for (const FunctionIndex callee : index.program().callees(function)) {
+        callers_[callee].push_back(function);
+      }
+    }
+  }
+
+  enum class Part : std::uint8_t { none, feeds, feeds_and_escapes };
+
+  /// The part that each function, by id, has in giving the number its value.
+  const std::vector<Part>& of(GlobalIndex number) {
+    std::vector<Part>& parts = parts_[number];
+    if (!parts.empty()) return parts;
+    parts.resize(index_.id_limit());
+    std::vector<FunctionIndex> roots = namers_[number];
+    for (const FunctionIndex namer : namers_[number]) {
+      roots.insert(roots.end(), callers_[namer].begin(), callers_[namer].end());
+    }
+    const auto was_executed = [&](FunctionIndex function) { return ids_.contains(function); };
+    for (const FunctionIndex function : call_tree(index_.program(), roots, was_executed)) {
+      const auto [entry, added] = escapes_.try_emplace(function);
+      if (added) entry->second = escapes(index_.program(), function);
+      parts[ids_[function]] = entry->second ? Part::feeds_and_escapes : Part::feeds;
+    }
+    return parts;
+  }
+
+ private:
+  CodeIndex& index_;
+  std::unordered_map<FunctionIndex, FunctionId> ids_;
+  std::unordered_map<FunctionIndex, std::vector<FunctionIndex>> callers_;
+  std::unordered_map<GlobalIndex, std::vector<FunctionIndex>> namers_;
+  std::unordered_map<FunctionIndex, bool> escapes_;
+  std::unordered_map<GlobalIndex, std::vector<Part>> parts_;
+};
+
+class Carriers {
+ public:
+  Carriers(const std::vector<SharedWork>& works, CodeIndex& index) : works_(works), index_(index) {
+    for (const SharedWork& work : works) {
+      Touched& touched = touched_.emplace_back();
+      for_each_function(work, [&](FunctionId id) { touched.add(index.state_of(id)); });
+      for (const std::string& file : work.files) touched.others.push_back(digest_of(file));
+      for (std::vector<Carrier>* carriers : {&touched.numbers, &touched.others}) {
+        sort_unique(*carriers);
+        for (const Carrier carrier : *carriers) ++touch_counts_[carrier];
+      }
+    }
+  }
+
+  Sharer sharer(std::size_t position) {
+    const Touched& touched = touched_[position];
+    Sharer result{works_[position].footprints, shared_among(touched.others)};
+    for (const Carrier number : shared_among(touched.numbers)) {
+      result.narrow_uses.push_back(use_of(number, position));
+    }
+    return result;
+  }
+
+ private:
+  struct Touched {
+    std::vector<Carrier> numbers;
+    std::vector<Carrier> others;
+
+    void add(const FunctionState& state) {
+      numbers.insert(numbers.end(), state.numbers.begin(), state.numbers.end());
+      others.insert(others.end(), state.mutables.begin(), state.mutables.end());
+    }
+  };
+
+  std::vector<Carrier> shared_among(std::vector<Carrier> carriers) {
+    sort_unique(carriers);
+    std::erase_if(carriers, [&](Carrier carrier) { return touch_counts_[carrier] < 2; });
+    return carriers;
+  }
+
+  NarrowUse use_of(Carrier number, std::size_t position) {
+    if (!feeders_) feeders_.emplace(works_, index_);
+    const std::vector<NumberFeeders::Part>& parts = feeders_->of(number);
+    NarrowUse use{number};
+    Touched touched;
+    bool has_escaped = false;
+    for (const SharedFootprint& footprint : works_[position].footprints) {
+      for (const BlockWord& word : footprint->blocks) {
+        if (parts[word.function] == NumberFeeders::Part::none) continue;
+        has_escaped |= parts[word.function] == NumberFeeders::Part::feeds_and_escapes;
+        use.work.blocks.push_back(word);
+        touched.add(index_.state_of(word.function));
+      }
+    }
+    if (has_escaped) {
+      for (const SharedFootprint& all : works_[position].footprints) append(use.work, *all);
+      touched = touched_[position];
+    }
+    normalise(use.work);
+    touched.others.insert(touched.others.end(), touched.numbers.begin(), touched.numbers.end());
+    use.sources = shared_among(std::move(touched.others));
+    return use;
+  }
+
+  const std::vector<SharedWork>& works_;
+  CodeIndex& index_;
+  std::vector<Touched> touched_;  ///< By position.
+  std::unordered_map<Carrier, std::size_t> touch_counts_;
+  std::optional<NumberFeeders> feeders_;
+};
+
+}  // namespace
+
+std::vector<std::vector<SharedFootprint>> inherited_work(const std::vector<SharedWork>& works,
+                                                         CodeIndex& index, FootprintPool& pool) {
+  Carriers carriers(works, index);
+  SharedState state(pool);
+  std::vector<std::vector<SharedFootprint>> inherited;
+  inherited.reserve(works.size());
+  for (std::size_t position = 0; position < works.size(); ++position) {
+    inherited.push_back(state.inherit(carriers.sharer(position)));
+  }
+  return inherited;
+}
+
+}  // namespace paretest
