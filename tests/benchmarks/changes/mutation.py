@@ -24,10 +24,11 @@ MUTANTS_PER_CROWD = 15
 
 
 class Study:
-    def __init__(self, subject: Subject, files: list[str], seed: int) -> None:
+    def __init__(self, subject: Subject, files: list[str], seed: int, budgets: list[str]) -> None:
         self.subject = subject
         self.files = files
         self.seed = seed
+        self.budgets = budgets
         self.results = subject.work / "mutants.jsonl"
         self.launches: Any = None
         self.timeout_s = 0.0
@@ -61,7 +62,7 @@ class Study:
                       time_us={test["name"]: test["time_us"] for test in plan["tests"]},
                       always_affected=[test["name"] for test in plan["tests"] if test["affected"]],
                       blind_order=plan["order"],
-                      blind={budget: subject.select(budget)["order"] for budget in BUDGETS})
+                      blind={budget: subject.select(budget)["order"] for budget in self.budgets})
         self.launches = subject.launches()
         self.timeout_s = 2 + self.records("baseline")[0]["full_us"] / 1e6
 
@@ -76,8 +77,10 @@ class Study:
         chosen = set(plan["order"])
         ranks = [rank for rank, name in enumerate(plan["order"]) if name in verdicts.failed]
         runs = {}
-        for budget in BUDGETS if verdicts.failed else []:
+        for budget in self.budgets if verdicts.failed else []:
             runs[budget] = dataclasses.asdict(subject.ctest(budget, False, self.timeout_s))
+            if runs[budget]["failed"]:
+                break
         self.note(kind="mutant", **record, failed=sorted(verdicts.failed),
                   unrun=sorted(verdicts.unrun), hangs=verdicts.hangs,
                   missed=sorted(verdicts.failed - chosen), affected=len(chosen),
@@ -133,6 +136,8 @@ def main() -> None:
     parser.add_argument("--killed", type=int, default=200, help="stop after this many")
     parser.add_argument("--crowd", type=int, default=200,
                         help="how many of them to hide among nine harmless edits")
+    parser.add_argument("--safety-only", action="store_true",
+                        help="try no budgets, as for a suite whose time is mostly its start-up")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     subject = Subject(arguments)
@@ -147,7 +152,8 @@ def main() -> None:
     files = sorted(matching(arguments.files) - matching(arguments.skip))
     for file in files:
         (subject.source / file).touch()
-    Study(subject, files, arguments.seed).run(arguments.killed, arguments.crowd)
+    study = Study(subject, files, arguments.seed, [] if arguments.safety_only else BUDGETS)
+    study.run(arguments.killed, 0 if arguments.safety_only else arguments.crowd)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 """Prints Markdown tables of the results that mutation.py wrote.
 
-Paretest's catches by share of time come from real ctest runs. The other policies are worked out
-from the tests' recorded times and the failing sets, and are favoured: random and cheapest-first pay
-nothing for starting a program, and a test that was left unrun after many crashes counts as failing.
+Paretest's catches by share of time come from real ctest runs, with rising budgets until one fails.
+The other policies are worked out from the tests' recorded times and the failing sets, and are
+favoured: random and cheapest-first pay nothing for starting a program, and a test that was left
+unrun after many crashes counts as failing.
 """
 
 import argparse
@@ -35,6 +36,10 @@ def fitting(order: list[str], costs: dict[str, int], share: int) -> set[str]:
             left -= costs[name]
             chosen.add(name)
     return chosen
+
+
+def caught_within(mutant: Any, share: int) -> bool:
+    return any(run["failed"] for budget, run in mutant["runs"].items() if int(budget[:-1]) <= share)
 
 
 def print_row(*cells: object) -> None:
@@ -82,7 +87,7 @@ def print_catches(baseline: Any, killed: list[Any]) -> None:
     print_row("Change-blind", *(caught([set(baseline["blind"][f"{share}%"])]) for share in SHARES),
               *cells([baseline["blind_order"]], ones))
     print_row("Paretest",
-              *(rate(sum(mutant["runs"][f"{share}%"]["failed"] for mutant in killed), len(killed))
+              *(rate(sum(caught_within(mutant, share) for mutant in killed), len(killed))
                 for share in SHARES),
               *(rate(sum(rank < len(names) * share // 100 for rank in ranks), len(killed))
                 for share in SHARES))
@@ -92,10 +97,9 @@ def print_catches(baseline: Any, killed: list[Any]) -> None:
 def print_times(baseline: Any, killed: list[Any]) -> None:
     full = baseline["full"]
     print(f"whole ctest command, all tests: {full['wall_s']:.2f} s wall, {full['cpu_s']:.2f} s CPU")
-    for share in SHARES:
-        runs = [mutant["runs"][f"{share}%"] for mutant in killed]
-        wall_s, cpu_s = (statistics.median(run[key] for run in runs) for key in ("wall_s", "cpu_s"))
-        print(f"  median at {share}%: {wall_s:.2f} s wall, {cpu_s:.2f} s CPU")
+    runs = [mutant["runs"][f"{SHARES[0]}%"] for mutant in killed]
+    wall_s, cpu_s = (statistics.median(run[key] for run in runs) for key in ("wall_s", "cpu_s"))
+    print(f"median at {SHARES[0]}%: {wall_s:.2f} s wall, {cpu_s:.2f} s CPU")
 
 
 def main() -> None:
@@ -112,6 +116,8 @@ def main() -> None:
             print("no mutant has been killed yet")
             continue
         print_safety(baseline, mutants, killed)
+        if not baseline["blind"]:
+            continue
         print_catches(baseline, killed)
         if crowd:
             print(f"among nine harmless edits, 5%: {rate(sum(crowd), len(crowd))} of {len(crowd)}")
