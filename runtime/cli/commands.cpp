@@ -24,22 +24,10 @@ Command select_command();
 std::vector<Command> all_commands() {
   return {
       select_command(),  //
-      front_command(),
-      minimize_command(),
-      compare_command(),
-      explain_command(),
-      faults_command(),
-      report_command(),
-      backtest_command(),
-      export_command(),
-      import_command(),
-      merge_command(),
-      prune_command(),
-      doctor_command(),
-      cmake_module_command(),
-      describe_command(),
-      begin_command(),
-      finish_command(),
+      front_command(),        minimize_command(), compare_command(),  explain_command(),
+      faults_command(),       report_command(),   backtest_command(), export_command(),
+      import_command(),       merge_command(),    prune_command(),    doctor_command(),
+      cmake_module_command(), describe_command(), begin_command(),    finish_command(),
   };
 }
 

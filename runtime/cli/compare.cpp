@@ -67,11 +67,11 @@ std::vector<Algorithm> contestants(const std::string& names, std::string_view us
   return algorithms;
 }
 
-Results front_results(const CompareOptions& options, const Trial& trial) {
+Results front_results(const CompareOptions& options, const Contest& contest) {
   const auto algorithms =
       contestants(options.algorithms, "auto,greedy,nsga2,vnsga2", front_algorithm);
   const FrontComparison comparison =
-      compare_fronts(load_problem(options.source), algorithms, trial);
+      compare_fronts(load_problem(options.source), algorithms, contest);
   Results results{.columns = {{"size", "front size"},
                               {"undominated", "not dominated"},
                               {"hypervolume", "hypervolume", 6}}};
@@ -86,18 +86,18 @@ Results front_results(const CompareOptions& options, const Trial& trial) {
   return results;
 }
 
-Results minimum_results(const CompareOptions& options, Trial trial) {
+Results minimum_results(const CompareOptions& options, Contest contest) {
   const auto algorithms =
       contestants(options.algorithms, "auto,greedy,genetic,hgs,delayed-greedy", minimize_algorithm);
-  if (trial.options.with_faults && !options.source.objectives.empty()) {
+  if (contest.options.with_faults && !options.source.objectives.empty()) {
     throw UserError{ExitCode::usage, "the published minimisers do not know of faults",
                     "leave out --objectives or --coverage"};
   }
-  trial.options.with_faults = false;
+  contest.options.with_faults = false;
   const Problem problem = load_problem(options.source);
   const Weight coverage = parse_coverage(options.coverage, whole_suite(problem).coverage);
   Results results{.columns = {{"size", "tests"}, {"cost", "cost"}}};
-  for (const MinimumScore& score : compare_minima(problem, coverage, algorithms, trial)) {
+  for (const MinimumScore& score : compare_minima(problem, coverage, algorithms, contest)) {
     results.add(score, {score.size, score.cost});
   }
   results.json["coverage"] = coverage;
@@ -149,17 +149,17 @@ void print_results(const Results& results) {
 
 ExitCode run_compare(const CompareOptions& options) {
   constexpr std::uint64_t most_runs = 1000;
-  Trial trial{search_options(options.source), options.evolution};
-  trial.runs = options.runs.value_or(trial.runs);
-  if (trial.runs < 2 || trial.runs > most_runs) {
-    throw UserError{ExitCode::usage, fmt::format("--runs {} is out of range", trial.runs),
+  Contest contest{search_options(options.source), options.evolution};
+  contest.runs = options.runs.value_or(contest.runs);
+  if (contest.runs < 2 || contest.runs > most_runs) {
+    throw UserError{ExitCode::usage, fmt::format("--runs {} is out of range", contest.runs),
                     fmt::format("give a number from 2 to {}", most_runs)};
   }
   const Results results = [&] {
     Progress progress("comparing");
-    trial.options = progress.watching(trial.options);
-    return options.coverage.empty() ? front_results(options, trial)
-                                    : minimum_results(options, trial);
+    contest.options = progress.watching(contest.options);
+    return options.coverage.empty() ? front_results(options, contest)
+                                    : minimum_results(options, contest);
   }();
   if (options.json) {
     print_json(results_json(results));

@@ -27,9 +27,9 @@ struct Runs {
 /// Calls `run(algorithm, options)` for every run of every algorithm, an algorithm at a time, so
 /// that the process's CPU time belongs to it.
 template <typename Result, typename Algorithm, typename Run>
-std::vector<Runs<Result>> run_all(std::span<const Algorithm> algorithms, const Trial& trial,
+std::vector<Runs<Result>> run_all(std::span<const Algorithm> algorithms, const Contest& contest,
                                   Run run) {
-  const auto runs_of = [&](const Algorithm& each) { return each.is_random ? trial.runs : 1; };
+  const auto runs_of = [&](const Algorithm& each) { return each.is_random ? contest.runs : 1; };
   double total = 0;
   for (const Algorithm& algorithm : algorithms) total += static_cast<double>(runs_of(algorithm));
   std::atomic<int> done = 0;
@@ -39,11 +39,11 @@ std::vector<Runs<Result>> run_all(std::span<const Algorithm> algorithms, const T
     runs.results.resize(runs_of(algorithm));
     const std::clock_t start = std::clock();
     in_parallel(runs.results.size(), [&](std::size_t index) {
-      SearchOptions options = trial.options;
+      SearchOptions options = contest.options;
       options.seed += index;
       options.on_progress = nullptr;
       runs.results[index] = run(algorithm, options);
-      if (trial.options.on_progress) trial.options.on_progress(++done / total);
+      if (contest.options.on_progress) contest.options.on_progress(++done / total);
     });
     runs.cpu_s = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC /
                  static_cast<double>(runs.results.size());
@@ -54,17 +54,18 @@ std::vector<Runs<Result>> run_all(std::span<const Algorithm> algorithms, const T
 }  // namespace
 
 FrontComparison compare_fronts(const Problem& problem, std::span<const FrontAlgorithm> algorithms,
-                               const Trial& trial) {
-  const bool with_faults = trial.options.with_faults;
+                               const Contest& contest) {
+  const bool with_faults = contest.options.with_faults;
   const auto all = run_all<Front>(
-      algorithms, trial, [&](const FrontAlgorithm& algorithm, const SearchOptions& options) {
-        Front front = algorithm.run(problem, options, trial.evolution);
+      algorithms, contest, [&](const FrontAlgorithm& algorithm, const SearchOptions& options) {
+        Front front = algorithm.run(problem, options, contest.evolution);
         for (Subset& point : front.points) point.tests = std::vector<TestIndex>();
         return front;
       });
 
   Front pool;
-  if (problem.tests.size() <= max_exhaustive_tests) pool = exhaustive_front(problem, trial.options);
+  if (problem.tests.size() <= max_exhaustive_tests)
+    pool = exhaustive_front(problem, contest.options);
   for (const Runs<Front>& runs : all) {
     for (const Front& front : runs.results) {
       pool.points.insert(pool.points.end(), front.points.begin(), front.points.end());
@@ -99,10 +100,10 @@ FrontComparison compare_fronts(const Problem& problem, std::span<const FrontAlgo
 
 std::vector<MinimumScore> compare_minima(const Problem& problem, Weight coverage,
                                          std::span<const MinimizeAlgorithm> algorithms,
-                                         const Trial& trial) {
+                                         const Contest& contest) {
   const auto all = run_all<Subset>(
-      algorithms, trial, [&](const MinimizeAlgorithm& algorithm, const SearchOptions& options) {
-        return algorithm.run(problem, coverage, options, trial.evolution);
+      algorithms, contest, [&](const MinimizeAlgorithm& algorithm, const SearchOptions& options) {
+        return algorithm.run(problem, coverage, options, contest.evolution);
       });
   std::vector<MinimumScore> scores;
   for (std::size_t index = 0; index < all.size(); ++index) {

@@ -10,7 +10,7 @@ namespace paretest {
 
 /// How to run the contestants. A random algorithm runs `runs` times, with consecutive seeds, and
 /// any other once. A time limit holds for each run.
-struct Trial {
+struct Contest {
   SearchOptions options;
   Evolution evolution;
   std::size_t runs = 20;
@@ -34,7 +34,7 @@ struct FrontComparison {
 /// best of all the results.
 [[nodiscard]] FrontComparison compare_fronts(const Problem& problem,
                                              std::span<const FrontAlgorithm> algorithms,
-                                             const Trial& trial);
+                                             const Contest& contest);
 
 struct MinimumScore {
   std::string_view name;
@@ -46,6 +46,6 @@ struct MinimumScore {
 /// Behura and Nayak's method: what each algorithm needs to reach `coverage`.
 [[nodiscard]] std::vector<MinimumScore> compare_minima(
     const Problem& problem, Weight coverage, std::span<const MinimizeAlgorithm> algorithms,
-    const Trial& trial);
+    const Contest& contest);
 
 }  // namespace paretest

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
-#include "selection/engine/target.h"
+#include "selection/engine/incumbent.h"
 
 namespace paretest {
 namespace {
 
 constexpr double steps_per_search = 3e8;
-constexpr double steps_per_entry = 100;
+constexpr double steps_per_entry = 60;
 
 Submodel reduce_and_allow(const Problem& problem, const Packing& packing, Cost max_cost,
                           Effort& effort) {
@@ -53,11 +53,11 @@ struct Best {
 
 /// The most value within `budget`, and then the least cost for it, which makes it a front point.
 Best most_value(const Model& model, Cost budget, std::uint64_t seed, Effort& effort) {
-  Target most(model, Target::Kind::most_value, budget);
+  Incumbent most(model, Incumbent::Kind::most_value, budget);
   solve(model, most, seed, effort);
   if (effort.exhausted() || !most.proved()) return {most.tests(), most.value(), most.bound()};
   const Effort::Cap cap(effort, effort.left() / 4);
-  Target cheapest(model, Target::Kind::least_cost, most.value());
+  Incumbent cheapest(model, Incumbent::Kind::least_cost, most.value());
   cheapest.offer(most.cost(), most.value(), most.tests());
   solve(model, cheapest, seed, effort);
   return {cheapest.tests(), cheapest.value(), most.bound()};
@@ -75,9 +75,9 @@ Selection selection_of(const Problem& problem, const Submodel& submodel, const B
 Weight coverage_bound(const Submodel& submodel, const Packing& packing, Cost budget,
                       std::uint64_t seed, Effort& effort) {
   const Submodel plain = revalue(submodel.model, packing, 1, 0, effort);
-  Target target(plain.model, Target::Kind::most_value, budget);
-  solve(plain.model, target, seed, effort);
-  return target.bound() + packing.coverage(submodel.taken_value);
+  Incumbent incumbent(plain.model, Incumbent::Kind::most_value, budget);
+  solve(plain.model, incumbent, seed, effort);
+  return incumbent.bound() + packing.coverage(submodel.taken_value);
 }
 
 Selection select_blend(const Problem& problem, const Packing& packing, const Submodel& submodel,
@@ -126,11 +126,11 @@ Minimum minimize(const Problem& problem, Weight coverage, const SearchOptions& o
   const Submodel submodel = reduce_and_allow(problem, packing, max_total_cost, effort);
   const Weight missing = std::max<Weight>(coverage - packing.coverage(submodel.taken_value), 0);
   // No amount of coverage makes up for a fault in a packed value.
-  Target target(submodel.model, Target::Kind::least_cost,
-                packing.pack(missing, packing.faults(submodel.model.total_value)));
-  solve(submodel.model, target, options.seed, effort);
-  return {without_redundant_tests(problem, submodel.lift(target.tests()), options.with_faults),
-          -target.bound(), target.proved()};
+  Incumbent incumbent(submodel.model, Incumbent::Kind::least_cost,
+                      packing.pack(missing, packing.faults(submodel.model.total_value)));
+  solve(submodel.model, incumbent, options.seed, effort);
+  return {without_redundant_tests(problem, submodel.lift(incumbent.tests()), options.with_faults),
+          -incumbent.bound(), incumbent.proved()};
 }
 
 }  // namespace paretest

@@ -81,9 +81,9 @@ class Annealer {
 };
 
 /// By what share to raise the price of cost, for a subset with too much cost or value.
-double lean(const Cover& cover, const Target& target, double cost_price) {
-  const Need need = target.need();
-  const double cost = target.kind() == Target::Kind::most_value
+double lean(const Cover& cover, const Incumbent& incumbent, double cost_price) {
+  const Need need = incumbent.need();
+  const double cost = incumbent.kind() == Incumbent::Kind::most_value
                           ? static_cast<double>(cover.cost() - need.budget)
                           : static_cast<double>(cover.value() - need.value) / cost_price;
   return std::clamp(5 * cost / static_cast<double>(need.budget + 1), -0.5, 0.5);
@@ -91,17 +91,17 @@ double lean(const Cover& cover, const Target& target, double cost_price) {
 
 }  // namespace
 
-void settle(Cover& cover, Target& target) {
-  if (target.kind() == Target::Kind::most_value) {
-    cover.fit(target.need().budget);
+void settle(Cover& cover, Incumbent& incumbent) {
+  if (incumbent.kind() == Incumbent::Kind::most_value) {
+    cover.fit(incumbent.need().budget);
   } else {
-    cover.reach(target.need().value);
+    cover.reach(incumbent.need().value);
   }
-  cover.offer_to(target);
+  cover.offer_to(incumbent);
 }
 
 void anneal(const Model& model, std::span<const TestIndex> candidates, double cost_price,
-            Cover& cover, Target& target, Random& random, Effort& effort) {
+            Cover& cover, Incumbent& incumbent, Random& random, Effort& effort) {
   Annealer annealer(model, cover, effort);
   const auto steps = static_cast<double>(effort.left());
   const double first_heat = 0.4 * cost_price * static_cast<double>(cover.cost()) /
@@ -113,14 +113,14 @@ void anneal(const Model& model, std::span<const TestIndex> candidates, double co
     for (const TestIndex test : candidates) {
       // The cube of a uniform number is mostly small, like the exponential, and needs no libm.
       const double draw = random.share();
-      annealer.try_move(test, cost_price * (1 + lean(cover, target, cost_price)),
+      annealer.try_move(test, cost_price * (1 + lean(cover, incumbent, cost_price)),
                         heat * draw * draw * draw);
       if (effort.exhausted()) break;
     }
-    cover.offer_to(target);
-    cost_price *= 1 + lean(cover, target, cost_price) / 8;
+    cover.offer_to(incumbent);
+    cost_price *= 1 + lean(cover, incumbent, cost_price) / 8;
   }
-  settle(cover, target);
+  settle(cover, incumbent);
 }
 
 }  // namespace paretest

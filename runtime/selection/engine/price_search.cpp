@@ -17,18 +17,18 @@ struct Element {
 
 class PriceSearch {
  public:
-  PriceSearch(const Model& model, Target& target, double cost_price, Effort& effort)
+  PriceSearch(const Model& model, Incumbent& incumbent, double cost_price, Effort& effort)
       : model_(model),
-        target_(target),
+        incumbent_(incumbent),
         effort_(effort),
         elements_(model.element_count()),
         choices_(model.test_count(), Choice::open),
         shares_(model.test_count()),
-        budget_(static_cast<double>(std::max<Cost>(target.need().budget, 1))),
-        covers_all_(target.kind() == Target::Kind::least_cost &&
-                    target.need().value == model.total_value),
+        budget_(static_cast<double>(std::max<Cost>(incumbent.need().budget, 1))),
+        covers_all_(incumbent.kind() == Incumbent::Kind::least_cost &&
+                    incumbent.need().value == model.total_value),
         cost_price_(cost_price) {
-    for_each_bit(target.tests(), [&](TestIndex test) { move(test, 1); });
+    for_each_bit(incumbent.tests(), [&](TestIndex test) { move(test, 1); });
     set_stiffness();
     budget_stiffness_ = covers_all_ ? 0 : 0.7 * cost_price / budget_;
   }
@@ -44,7 +44,7 @@ class PriceSearch {
         update_prices();
       }
       const double gap = certify();
-      if (effort_.exhausted() || target_.proved() || (round > 1 && gap < settled_gap)) break;
+      if (effort_.exhausted() || incumbent_.proved() || (round > 1 && gap < settled_gap)) break;
     }
     best_.shares = std::move(shares_);
     return std::move(best_);
@@ -112,8 +112,9 @@ class PriceSearch {
       loss_ += element.weight * std::max(element.shortfall, 0.0F);
     }
     settled_cost_price_ = std::max(cost_price_, 0.0);
-    if (target_.kind() == Target::Kind::least_cost && !covers_all_ && cost_price_ > 0) {
-      const double excess = loss_ - static_cast<double>(model_.total_value - target_.need().value);
+    if (incumbent_.kind() == Incumbent::Kind::least_cost && !covers_all_ && cost_price_ > 0) {
+      const double excess =
+          loss_ - static_cast<double>(model_.total_value - incumbent_.need().value);
       budget_ = std::clamp(spent_ + excess / cost_price_ / 2, budget_ * 0.95, budget_ * 1.05);
     }
     cost_price_ = settled_cost_price_ + budget_stiffness_ * (spent_ - budget_);
@@ -148,21 +149,21 @@ class PriceSearch {
       }
     }
     effort_.spend(model_.entry_count() + elements_.size() + 20 * model_.test_count());
-    const Target::Score before = target_.bound();
-    target_.tighten(bound);
-    if (target_.bound() < before || best_.profits.empty()) {
+    const Incumbent::Score before = incumbent_.bound();
+    incumbent_.tighten(bound);
+    if (incumbent_.bound() < before || best_.profits.empty()) {
       best_ = {{}, std::move(profits), settled_cost_price_};
     }
     const double value = static_cast<double>(model_.total_value) - loss_;
     const Need reached{static_cast<Cost>(spent_), static_cast<Weight>(value)};
     const double size =
-        target_.kind() == Target::Kind::most_value ? value : settled_cost_price_ * spent_;
+        incumbent_.kind() == Incumbent::Kind::most_value ? value : settled_cost_price_ * spent_;
     const double misspent = covers_all_ ? 0 : settled_cost_price_ * std::abs(spent_ - budget_);
     return (std::abs(bound.slack(reached)) + misspent / 10) / (size + 1e-30);
   }
 
   const Model& model_;
-  Target& target_;
+  Incumbent& incumbent_;
   Effort& effort_;
   std::vector<Element> elements_;
   std::vector<Choice> choices_;
@@ -181,8 +182,9 @@ class PriceSearch {
 
 }  // namespace
 
-Relaxation search_prices(const Model& model, Target& target, double cost_price, Effort& effort) {
-  return PriceSearch(model, target, cost_price, effort).run();
+Relaxation search_prices(const Model& model, Incumbent& incumbent, double cost_price,
+                         Effort& effort) {
+  return PriceSearch(model, incumbent, cost_price, effort).run();
 }
 
 }  // namespace paretest

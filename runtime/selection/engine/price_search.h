@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "selection/engine/dual_bound.h"
-#include "selection/engine/target.h"
+#include "selection/engine/incumbent.h"
 
 namespace paretest {
 
@@ -20,9 +20,9 @@ struct Relaxation {
   double cost_price = 0;
 };
 
-/// Starts from the target's subset, tightens its bound, and runs until it settles or the effort is
-/// out. `cost_price` is a first guess at what a unit of cost is worth.
-[[nodiscard]] Relaxation search_prices(const Model& model, Target& target, double cost_price,
+/// Starts from the incumbent's subset, tightens its bound, and runs until it settles or the effort
+/// is out. `cost_price` is a first guess at what a unit of cost is worth.
+[[nodiscard]] Relaxation search_prices(const Model& model, Incumbent& incumbent, double cost_price,
                                        Effort& effort);
 
 }  // namespace paretest

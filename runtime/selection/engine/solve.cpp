@@ -14,40 +14,43 @@ namespace {
 
 /// Seeks scores near the bound first. Those searches are short, as most tests can be fixed, and
 /// each one that fails lowers the bound.
-void close_gap(BranchAndBound& tree, Target& target, Effort& effort) {
-  Target::Score stride = std::max<Target::Score>((target.bound() - target.score()) / 8, 1);
-  while (!target.proved() && !effort.exhausted()) {
-    const Target::Score aspiration = std::max(target.bound() - stride + 1, target.score() + 1);
-    target.aspire_to(aspiration);
-    if (tree.search({})) target.tighten(aspiration - 1);
-    stride = std::min(stride + stride / 3 + 1, target.bound() - target.score());
+void close_gap(BranchAndBound& tree, Incumbent& incumbent, Effort& effort) {
+  Incumbent::Score stride =
+      std::max<Incumbent::Score>((incumbent.bound() - incumbent.score()) / 8, 1);
+  while (!incumbent.proved() && !effort.exhausted()) {
+    const Incumbent::Score aspiration =
+        std::max(incumbent.bound() - stride + 1, incumbent.score() + 1);
+    incumbent.aspire_to(aspiration);
+    if (tree.search({})) incumbent.tighten(aspiration - 1);
+    stride = std::min(stride + stride / 3 + 1, incumbent.bound() - incumbent.score());
   }
-  target.aspire_to(-max_total_cost);
+  incumbent.aspire_to(-max_total_cost);
 }
 
 /// False if the relaxation could not be solved with a third of the effort.
-bool start_tree(BranchAndBound& tree, Target& target, Effort& effort) {
+bool start_tree(BranchAndBound& tree, Incumbent& incumbent, Effort& effort) {
   const Effort::Cap cap(effort, effort.left() / 3);
-  target.tighten(tree.relax(target.need()));
-  if (!target.proved() && target.kind() == Target::Kind::most_value) {
-    target.tighten(tree.relax(target.need_for(target.bound())));
+  incumbent.tighten(tree.relax(incumbent.need()));
+  if (!incumbent.proved() && incumbent.kind() == Incumbent::Kind::most_value) {
+    incumbent.tighten(tree.relax(incumbent.need_for(incumbent.bound())));
   }
   if (effort.exhausted()) return false;
   const Effort::Cap first_dive(effort, effort.left() / 4);
-  if (!target.proved() && tree.search({})) target.tighten(target.score());
+  if (!incumbent.proved() && tree.search({})) incumbent.tighten(incumbent.score());
   return true;
 }
 
-void enumerate_if_small(const Model& model, Target& target, Effort& effort) {
-  if (target.proved() || model.test_count() > small_model_tests) return;
+void enumerate_if_small(const Model& model, Incumbent& incumbent, Effort& effort) {
+  if (incumbent.proved() || model.test_count() > small_model_tests) return;
   const Effort::Cap cap(effort, effort.left() / 2);
-  if (enumerate(model, target, effort)) target.tighten(target.score());
+  if (enumerate(model, incumbent, effort)) incumbent.tighten(incumbent.score());
 }
 
 /// A guess at what a unit of cost is worth at the margin of `cover`.
-double marginal_rate(const Model& model, const Cover& cover, const Target& target) {
+double marginal_rate(const Model& model, const Cover& cover, const Incumbent& incumbent) {
   double least = std::numeric_limits<double>::max();
-  if (target.kind() == Target::Kind::least_cost && target.need().value == model.total_value) {
+  if (incumbent.kind() == Incumbent::Kind::least_cost &&
+      incumbent.need().value == model.total_value) {
     for (ElementIndex element = 0; element < model.element_count(); ++element) {
       const Cost cheapest = model.costs[model.tests_of[element].front()];
       least = std::min(least, static_cast<double>(model.weights[element]) / cheapest);
@@ -83,47 +86,48 @@ void round_shares(const Model& model, const Relaxation& relaxation, Cover& cover
   }
 }
 
-void approximate(const Model& model, Cover& cover, Target& target, Random& random, Effort& effort) {
+void approximate(const Model& model, Cover& cover, Incumbent& incumbent, Random& random,
+                 Effort& effort) {
   Relaxation relaxation;
   {
-    const Effort::Cap cap(effort, effort.left() / 2);
-    relaxation = search_prices(model, target, marginal_rate(model, cover, target), effort);
+    const Effort::Cap cap(effort, effort.left() / 3 * 2);
+    relaxation = search_prices(model, incumbent, marginal_rate(model, cover, incumbent), effort);
   }
-  if (target.proved() || effort.exhausted() || relaxation.cost_price <= 0) return;
+  if (incumbent.proved() || effort.exhausted() || relaxation.cost_price <= 0) return;
   round_shares(model, relaxation, cover);
-  settle(cover, target);
-  cover.become(target.tests());
+  settle(cover, incumbent);
+  cover.become(incumbent.tests());
   std::vector<TestIndex> candidates;
   for (TestIndex test = 0; test < model.test_count(); ++test) {
     const double charge = relaxation.cost_price * static_cast<double>(model.costs[test]);
     if (relaxation.profits[test] > -0.15 * charge || cover.has(test)) candidates.push_back(test);
   }
   // A hundredth of a percent is not worth seconds of annealing.
-  if (target.bound() - target.score() <= std::abs(target.score()) / 10'000) return;
-  anneal(model, candidates, relaxation.cost_price, cover, target, random, effort);
+  if (incumbent.bound() - incumbent.score() <= std::abs(incumbent.score()) / 10'000) return;
+  anneal(model, candidates, relaxation.cost_price, cover, incumbent, random, effort);
 }
 
 }  // namespace
 
-void solve(const Model& model, Target& target, std::uint64_t seed, Effort& effort) {
-  if (target.proved()) return;
+void solve(const Model& model, Incumbent& incumbent, std::uint64_t seed, Effort& effort) {
+  if (incumbent.proved()) return;
   Cover cover(model, effort);
   Random random(seed);
-  settle(cover, target);
-  if (target.proved()) return;
+  settle(cover, incumbent);
+  if (incumbent.proved()) return;
   if (suits_simplex(model, effort.left())) {
-    BranchAndBound tree(model, target, effort);
-    if (start_tree(tree, target, effort)) {
-      enumerate_if_small(model, target, effort);
-      if (target.proved()) return;
+    BranchAndBound tree(model, incumbent, effort);
+    if (start_tree(tree, incumbent, effort)) {
+      enumerate_if_small(model, incumbent, effort);
+      if (incumbent.proved()) return;
       {
         const Effort::Cap cap(effort, effort.left() / 5);
-        approximate(model, cover, target, random, effort);
+        approximate(model, cover, incumbent, random, effort);
       }
-      return close_gap(tree, target, effort);
+      return close_gap(tree, incumbent, effort);
     }
   }
-  approximate(model, cover, target, random, effort);
+  approximate(model, cover, incumbent, random, effort);
 }
 
 }  // namespace paretest

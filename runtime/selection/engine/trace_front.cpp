@@ -15,8 +15,8 @@
 
 #include "selection/engine/branch_and_bound.h"
 #include "selection/engine/enumerate.h"
+#include "selection/engine/incumbent.h"
 #include "selection/engine/pareto_search.h"
-#include "selection/engine/target.h"
 
 namespace paretest {
 namespace {
@@ -147,7 +147,7 @@ bool trace_front(const Model& model, Archive& archive, std::uint64_t seed, Effor
   offer_greedy_prefixes(model, archive, effort);
   {
     const Effort::Cap cap(effort, effort.left() / 4);
-    Target full_cover(model, Target::Kind::least_cost, model.total_value);
+    Incumbent full_cover(model, Incumbent::Kind::least_cost, model.total_value);
     solve(model, full_cover, seed, effort);
     archive.offer(full_cover.cost(), full_cover.value(), full_cover.tests());
   }

@@ -7,14 +7,14 @@ namespace paretest {
 
 /// The goal of one best subset: the most value within a budget, or the least cost for a value.
 /// Its *score* is the value in the first case and minus the cost in the second, so more is better.
-class Target final : public Goal {
+class Incumbent final : public Goal {
  public:
   using Score = std::int64_t;
   enum class Kind { most_value, least_cost };
 
   /// `limit` is the budget or the value, which the whole model must reach. Starts from the empty
   /// subset or from the whole model.
-  Target(const Model& model, Kind kind, std::int64_t limit);
+  Incumbent(const Model& model, Kind kind, std::int64_t limit);
 
   [[nodiscard]] bool wants(Cost cost, Weight value) const override;
   void accept(Cost cost, Weight value, const Bits& tests) override;
@@ -55,7 +55,8 @@ class Target final : public Goal {
   Weight value_step_ = 0;
 };
 
-/// Searches for the target's best subset, and for a bound, until it is proved or the effort is out.
-void solve(const Model& model, Target& target, std::uint64_t seed, Effort& effort);
+/// Searches for the incumbent's best subset, and for a bound, until it is proved or the effort is
+/// out.
+void solve(const Model& model, Incumbent& incumbent, std::uint64_t seed, Effort& effort);
 
 }  // namespace paretest

@@ -1,4 +1,4 @@
-#include "selection/engine/target.h"
+#include "selection/engine/incumbent.h"
 
 #include <numeric>
 
@@ -19,7 +19,7 @@ std::int64_t rounded_down(std::int64_t number, std::int64_t step) {
 
 }  // namespace
 
-Target::Target(const Model& model, Kind kind, std::int64_t limit)
+Incumbent::Incumbent(const Model& model, Kind kind, std::int64_t limit)
     : kind_(kind),
       limit_(limit),
       tests_(words_for(model.test_count())),
@@ -35,20 +35,20 @@ Target::Target(const Model& model, Kind kind, std::int64_t limit)
   }
 }
 
-bool Target::wants(Cost cost, Weight value) const {
+bool Incumbent::wants(Cost cost, Weight value) const {
   if (kind_ == Kind::most_value) {
     return cost <= limit_ && (value > value_ || (value == value_ && cost < cost_));
   }
   return value >= limit_ && (cost < cost_ || (cost == cost_ && value > value_));
 }
 
-void Target::accept(Cost cost, Weight value, const Bits& tests) {
+void Incumbent::accept(Cost cost, Weight value, const Bits& tests) {
   cost_ = cost;
   value_ = value;
   tests_ = tests;
 }
 
-void Target::list_needs(CostRange range, std::vector<Need>& needs) const {
+void Incumbent::list_needs(CostRange range, std::vector<Need>& needs) const {
   needs.clear();
   const Need next = need();
   if (!proved() && next.budget >= range.low) {
@@ -56,18 +56,18 @@ void Target::list_needs(CostRange range, std::vector<Need>& needs) const {
   }
 }
 
-void Target::tighten(Score bound) {
+void Incumbent::tighten(Score bound) {
   bound_ =
       std::min(bound_, rounded_down(bound, kind_ == Kind::most_value ? value_step_ : cost_step_));
 }
 
-void Target::tighten(const DualBound& bound) {
+void Incumbent::tighten(const DualBound& bound) {
   const Need next = need();
   tighten(kind_ == Kind::most_value ? bound.most_value(next.budget)
                                     : -bound.least_cost(next.value));
 }
 
-Need Target::need_for(Score score) const {
+Need Incumbent::need_for(Score score) const {
   const Need need = kind_ == Kind::most_value ? Need{limit_, score} : Need{-score, limit_};
   return {rounded_down(need.budget, cost_step_), -rounded_down(-need.value, value_step_)};
 }
