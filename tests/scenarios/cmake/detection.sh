@@ -46,6 +46,7 @@ add_library(left_out SHARED empty.cpp)
 paretest_exclude(left_out)
 program(yes_inputs GTest::gtest left_out found /opt/libprebuilt.a "-L/opt/more -lother")
 target_sources(yes_inputs PRIVATE $<TARGET_OBJECTS:objects>)
+target_precompile_headers(yes_inputs PRIVATE <vector>)
 target_link_directories(yes_inputs PRIVATE /opt/lib)
 target_link_options(yes_inputs PRIVATE -Wl,--version-script=/opt/exports LINKER:-T,/opt/layout)
 END
@@ -73,6 +74,7 @@ expect_inputs() {
 expect_inputs yes_inputs /opt/libprebuilt.a /opt/lib/libfound.a /opt/exports /opt/layout \
   /opt/more/libother.a '.*/libleft_out.so' '.*/objects.dir/.*\.o' '.*/yes_inputs.dir/.*\.o' \
   '/.*/libgtest.a'
+expect_no '\.[gp]ch$' inputs
 expect_inputs yes_ring_b '.*/libring_a.a' '.*/libring_b.a' '.*/libhelper.a'
 expect_inputs yes_local /opt/libwrapper.a
 

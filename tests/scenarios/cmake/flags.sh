@@ -22,7 +22,7 @@ add_subdirectory(inner)
 string(APPEND CMAKE_CXX_FLAGS " --coverage")
 END
 configure -G 'Ninja Multi-Config' -DCMAKE_CXX_FLAGS=-fsanitize=address -DPARETEST_WHOLE_PROGRAMS=ON
-expect_equal "$(grep -A1 '^build .*/paretest_listener.cpp.o:' own/CMakeFiles/impl-Debug.ninja |
+expect_equal "$(grep -A3 '^build .*/paretest_listener.cpp.o:' own/CMakeFiles/impl-Debug.ninja |
   grep -c PARETEST_WHOLE_PROGRAMS)" 1
 build --config Debug
 run_ctest -C Debug
