@@ -179,14 +179,15 @@ def measure_build(study: Study) -> None:
         words[words.index("-MF") + 1] = str(output)
         compiler_s = measure([*words, "-S"], study.work / "paretest").cpu_s
         assembler_s, pass_s = (cpu_s([program, "--gdwarf-5", "-o", output, assembly], "paretest")
-                               for program in ("as", the_pass))
+                               for program in ("as", str(the_pass)))
         plain_s += compiler_s + assembler_s
         added_s += pass_s - assembler_s
 
-    plain_link_s, link_s = (
-        cpu_s(["sh", "-c", re.sub(r" -o \S+", f" -o {output}", link[0]) if link else ":"], variant)
-        for variant in ("plain", "paretest")
-        for link in [re.search(r"[^&]* -o [^&]*", commands_of(study, variant)[-1])])
+    def link_cpu_s(variant: str) -> float:
+        link = next(step for step in commands_of(study, variant)[-1].split("&&") if " -o " in step)
+        return cpu_s(["sh", "-c", re.sub(r" -o \S+", f" -o {output}", link)], variant)
+
+    plain_link_s, link_s = link_cpu_s("plain"), link_cpu_s("paretest")
     scale = len(compilations) / len(sample)
     share = (added_s * scale + link_s - plain_link_s) / (plain_s * scale + plain_link_s)
     print(f"{len(sample)} of {len(compilations)} files: {plain_s:.1f} s, {added_s:.2f} s added; "

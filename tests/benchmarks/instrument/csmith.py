@@ -1,8 +1,8 @@
 """Checks that the pass does not miscompile, on random C programs from Csmith.
 
-Each program is compiled to assembly once, and assembled with and without the pass. Both results must
-print the same checksum, and the pass must not have left the file alone. g++'s and clang's C
-compilers take turns. It needs the Debian packages csmith and libcsmith-dev.
+Each program is compiled to assembly once, and assembled with and without the pass. Both results
+must print the same checksum, and the pass must not have left the file alone. gcc and clang take
+turns. It needs the Debian packages csmith and libcsmith-dev.
 """
 
 import argparse

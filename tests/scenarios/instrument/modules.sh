@@ -15,7 +15,9 @@ value:  .incbin "src/value.bin"
 .section .note.GNU-stack, "", @progbits
 END
 printf '\x2a\0\0\0' >src/value.bin
-write top_level.c <<<'asm(".text; .globl answer; answer: movl $42, %eax; ret");'
+write top_level.c <<'END'
+asm(".text; .globl answer; answer: movl $42, %eax; ret");
+END
 write short_jump.c <<'END'
 int answer(void) {
   volatile int x = 0;

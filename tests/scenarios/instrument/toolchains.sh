@@ -118,7 +118,8 @@ check() {
   run ./program
   cmp -s output expected || fail "other output with: $*"
   expect_instrumented program
-  "$tool" counts program counters >counts || fail "a counter has no block with: $*"
+  run "$tool" counts program counters
+  cp output counts
   expect '^_Z7unwindsi' counts
   expect '^_Z5twiceILi40EEii' counts
 }
