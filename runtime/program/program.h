@@ -87,7 +87,8 @@ class ModuleCache {
 ///
 /// All the definitions of one key (a weak and a strong one, or a template's copy in each module)
 /// are one function, whose blocks are those of each definition in turn. Views and spans last as
-/// long as the program. Some answers are worked out on first use, so it is not thread-safe.
+/// long as the program. Some answers are worked out on first use, so it is not thread-safe, and
+/// they throw MalformedBytes if that part of a table is damaged.
 class Program {
  public:
   /// Reads `modules`: the executable first, then libraries in the order of symbol lookup. They

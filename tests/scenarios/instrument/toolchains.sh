@@ -149,6 +149,8 @@ for options in -fuse-ld={bfd,gold,lld,mold}{,\ -Wl\,--gc-sections} '-static -Wl,
   run "$tool" functions program
   [[ $options != *gc-sections ]] || expect_no '^_Z5twiceILi1000EEii'
 done
+run objdump -d program
+expect 'mov +%rax,%gs:' # The increment that keeps the flags has been tried too.
 strip program
 check strip
 
