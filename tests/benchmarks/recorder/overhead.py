@@ -3,7 +3,7 @@
 It builds the project in WORK/plain and WORK/paretest (and WORK/gcov for `peers`), and runs the two
 in turns. Each figure is a median of CPU time, that of child processes included.
 
-  suite     the whole ctest command, with planning and ingesting
+  suite     the whole ctest command, with and without planning and ingesting
   cases     each case of one test program in a process of its own; try it on ./kernels
   process   what is added to a process that runs one case, and the time to read 10,000 such logs
   peers     a sample of cases under Paretest, under gcov and under Callgrind
@@ -111,13 +111,22 @@ def measure_suite(bench: Bench) -> None:
         (bench.work / "history.db").unlink(missing_ok=True)
         return ctest("paretest")
 
-    def ctest(variant: str) -> Timing:
-        return run(["ctest"], bench.work / variant)
+    def tests_alone() -> Timing:
+        """PARETEST_LISTING keeps ctest's hooks away, while the programs still record."""
+        bench.empty_spool()
+        timing = ctest("paretest", PARETEST_LISTING="1", PARETEST_RUN_DIR=str(bench.spool))
+        if not any(bench.spool.glob("*.trace")):
+            sys.exit("no test recorded anything")
+        return timing
 
-    plain, first, later = in_turns(bench.rounds, partial(ctest, "plain"), first_recording,
-                                   partial(ctest, "paretest"))
+    def ctest(variant: str, **variables: str) -> Timing:
+        return run(["ctest"], bench.work / variant, **variables)
+
+    plain, alone, first, later = in_turns(bench.rounds, partial(ctest, "plain"), tests_alone,
+                                          first_recording, partial(ctest, "paretest"))
     print(f"plain: {plain.cpu_s:.2f} s CPU, {plain.wall_s:.2f} s wall")
-    for name, timing in (("first recording", first), ("later recording", later)):
+    for name, timing in (("without planning and ingesting", alone), ("first recording", first),
+                         ("later recording", later)):
         print(f"{name}: {timing.cpu_s / plain.cpu_s:.2f}x CPU, "
               f"{timing.wall_s / plain.wall_s:.2f}x wall")
 
