@@ -4,9 +4,9 @@ It builds the project in WORK/plain and WORK/paretest (and WORK/gcov for `peers`
 in turns. Each figure is a median of CPU time, that of child processes included.
 
   suite     the whole ctest command, with and without planning and ingesting
-  cases     each case of one test program in a process of its own; try it on ./kernels
+  cases     each case of one test program in a process of its own; see kernels/
   process   what is added to a process that runs one case, and the time to read 10,000 such logs
-  peers     a sample of cases under Paretest, under gcov and under Callgrind
+  peers     one test program under Paretest and Callgrind, and a sample of its cases under gcov
 """
 
 import argparse
@@ -153,7 +153,6 @@ def measure_process(bench: Bench) -> None:
 
 
 def measure_peers(bench: Bench) -> None:
-    """Every tool gets the same cases in the way that suits it best."""
     bench.build("gcov", "-DCMAKE_C_FLAGS=--coverage", "-DCMAKE_CXX_FLAGS=--coverage")
     cases = bench.sample()
 
@@ -167,15 +166,20 @@ def measure_peers(bench: Bench) -> None:
         dumps = [dump for dump in (bench.work / "gcov").rglob("*.gcda")
                  if not re.search(r"gtest|gmock|googletest", str(dump.relative_to(bench.work)))]
         gcov_s += run(["gcov", "--json-format", "--stdout", *dumps], bench.work).cpu_s
+    gcov_s /= len(cases)
 
-    plain, recorded = bench.plain_and_recorded(bench.rounds, cases)
-    added_s = recorded.cpu_s - plain.cpu_s
-    callgrind = bench.run_program("plain", "--gtest_filter=" + ":".join(cases), under=[
+    count = len(bench.case_names())
+    plain, recorded = bench.plain_and_recorded(bench.rounds, ["*"])
+    added_s = (recorded.cpu_s - plain.cpu_s) / count
+    callgrind = bench.run_program("plain", under=[
         "valgrind", "--tool=callgrind", "--dump-after=testing::TestInfo::Run()",
         f"--callgrind-out-file={bench.spool / 'callgrind'}"])
-    print(f"{len(cases)} cases: plain {plain.cpu_s * 1e3:.1f} ms")
-    print(f"added per case: Paretest {added_s / len(cases) * 1e3:.3f} ms, "
-          f"gcov {gcov_s / len(cases) * 1e3:.0f} ms, {gcov_s / added_s:.0f}x")
+    if callgrind.status != plain.status:
+        sys.exit(callgrind.output[-2000:])
+    bench.empty_spool()
+    print(f"{count} cases: plain {plain.cpu_s * 1e3:.1f} ms")
+    print(f"added per case: Paretest {added_s * 1e3:.3f} ms, "
+          f"gcov {gcov_s * 1e3:.0f} ms, {gcov_s / added_s:.0f}x")
     print(f"whole run: Paretest {recorded.cpu_s * 1e3:.1f} ms, "
           f"Callgrind {callgrind.cpu_s * 1e3:.0f} ms, {callgrind.cpu_s / recorded.cpu_s:.0f}x")
 
