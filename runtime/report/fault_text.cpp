@@ -53,11 +53,7 @@ std::string failure_text(Evidence& evidence, const Streak& streak, bool with_mes
   text += fmt::format(" ({}{})", counted(streak.failed.size(), "run"),
                       streak.ended == never ? ", has not passed since" : "");
   text = one_line(text) + '\n';
-  if (!with_message) return text;
-  std::vector<std::string_view> lines = split(failure.message, '\n');
-  lines.resize(std::min(lines.size(), message_lines));
-  for (const std::string_view line : lines) text += "      " + one_line(line) + '\n';
-  return text;
+  return with_message ? text + message_excerpt(failure, message_lines, "      ") : text;
 }
 
 std::string catch_table(std::string_view title, std::span<const Trial> trials) {
@@ -89,6 +85,17 @@ std::string one_line(std::string_view text) {
   std::ranges::replace_if(
       line, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
   return line;
+}
+
+std::string message_excerpt(const Failure& failure, std::size_t count, std::string_view indent) {
+  const std::vector<std::string_view> all = split(failure.message, '\n');
+  count = std::min(count, all.size());
+  std::string text;
+  for (const std::string_view line :
+       failure.location.empty() ? std::span(all).last(count) : std::span(all).first(count)) {
+    text += fmt::format("{}{}\n", indent, one_line(line));
+  }
+  return text;
 }
 
 std::string outcome_text(Outcome outcome) {

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "report/fault_text.h"
-#include "support/text.h"
 
 namespace paretest {
 namespace {
@@ -28,14 +27,10 @@ std::string code(std::string_view text) {
   return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "", one_line(text));
 }
 
-std::string code_block(std::string_view message) {
-  std::vector<std::string_view> lines = split(message, '\n');
-  if (lines.empty()) return {};
-  lines.resize(std::min(lines.size(), message_lines));
-  const std::string fence = fence_for(message, 3);
-  std::string text = "  " + fence + '\n';
-  for (const std::string_view line : lines) text += "  " + one_line(line) + '\n';
-  return text + "  " + fence + '\n';
+std::string code_block(const Failure& failure) {
+  if (failure.message.empty()) return {};
+  return fmt::format("  {0}\n{1}  {0}\n", fence_for(failure.message, 3),
+                     message_excerpt(failure, message_lines, "  "));
 }
 
 std::string section(std::string_view title, const std::vector<std::string>& items) {
@@ -96,7 +91,7 @@ std::vector<std::string> failure_items(Evidence& evidence, const Ledger& ledger,
     items.push_back(fmt::format("{} {}{}{}\n{}", code(evidence.names()[test]),
                                 outcome_text(failure.outcome),
                                 location.empty() ? "" : " at " + code(location), kinds[test],
-                                code_block(evidence.failures().text(failure.message))));
+                                code_block(evidence.failures().expand(failure))));
   }
   return items;
 }

@@ -17,6 +17,7 @@ import subprocess
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from changes.mutants import Edit, applied, faults, harmless_edits
@@ -82,12 +83,26 @@ def now_us() -> int:
     return time.time_ns() // 1000
 
 
+def output_of(command: list[str], folder: Path, environment: dict[str, str] | None) -> str:
+    return subprocess.run(command, cwd=folder, env=environment, preexec_fn=limit_memory,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          text=True, errors="replace").stdout
+
+
+def outcomes_in(output: str) -> Outcomes:
+    started, passed, failed, skipped = (
+        set(re.findall(rf"\[ +{word} +\] ([^ ,\n]+\.[^ ,\n]+)", output))
+        for word in ("RUN", "OK", "FAILED", "SKIPPED"))
+    return Outcomes(passed, failed, started == passed | failed | skipped)
+
+
 class Study:
     def __init__(self, subject: Subject, files: list[str], seed: int) -> None:
         self.subject = subject
         self.files = files
         self.generator = random.Random(seed)
         self.timeout_s = 600.0
+        self.launches: Any = None
         self.truth = Truth()
         self.flaky_tests: list[str] = []
 
@@ -95,20 +110,19 @@ class Study:
         subprocess.run(["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@localhost",
                         *arguments], cwd=self.subject.source, check=True, capture_output=True)
 
-    def ctest(self, budget: str = "all", flakes: str = "", record: bool = True) -> Outcomes:
+    def ctest(self, budget: str, flakes: str = "") -> Outcomes:
         subject = self.subject
         environment = subject.environment(subject.history, budget) | {"INJECTED_FLAKES": flakes}
-        if not record:
-            environment["PARETEST_DB"] = str(subject.work / "throwaway.db")
-            (subject.work / "throwaway.db").unlink(missing_ok=True)
-        output = subprocess.run(["ctest", "--verbose", "--timeout", str(self.timeout_s)],
-                                cwd=subject.build_folder, env=environment, preexec_fn=limit_memory,
-                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                                text=True, errors="replace").stdout
-        started, passed, failed, skipped = (
-            set(re.findall(rf"\[ +{word} +\] ([^ ,\n]+\.[^ ,\n]+)", output))
-            for word in ("RUN", "OK", "FAILED", "SKIPPED"))
-        return Outcomes(passed, failed, started == passed | failed | skipped)
+        command = ["ctest", "--verbose", "--timeout", str(10 * self.timeout_s)]
+        return outcomes_in(output_of(command, subject.build_folder, environment))
+
+    def run_unrecorded(self) -> Outcomes:
+        output = ""
+        for launch in self.launches:
+            properties = {each["name"]: each["value"] for each in launch["properties"]}
+            output += output_of(["timeout", str(self.timeout_s), *launch["command"]],
+                                properties["WORKING_DIRECTORY"], None)
+        return outcomes_in(output)
 
     def screen(self, count: int) -> list[tuple[Edit, set[str]]]:
         """The first `count` mutants that break tests. Verdicts are kept for a later run."""
@@ -119,7 +133,7 @@ class Study:
         for edit in faults(self.subject.source, self.files, random.Random(1)):
             if edit not in known:
                 with applied(self.subject.source, [edit]):
-                    outcomes = self.ctest(record=False) if self.subject.build() else None
+                    outcomes = self.run_unrecorded() if self.subject.build() else None
                 known[edit] = outcomes.failed if outcomes and outcomes.finished else set()
                 with notes.open("a") as stream:
                     print(json.dumps([dataclasses.asdict(edit), sorted(known[edit])]), file=stream)
@@ -164,11 +178,14 @@ class Study:
     def run(self, count: int) -> None:
         subject = self.subject
         subject.configure()
-        start_s = time.monotonic() if subject.build() else 0
-        baseline = self.ctest(record=False)
-        if not start_s or baseline.failed or not baseline.finished:
-            raise SystemExit("the project does not build, or its tests fail, before any mutation")
-        self.timeout_s = 3 + 3 * (time.monotonic() - start_s)
+        if not subject.build():
+            raise SystemExit("the project does not build")
+        self.launches = subject.launches()
+        start_s = time.monotonic()
+        baseline = self.run_unrecorded()
+        if baseline.failed or not baseline.passed or not baseline.finished:
+            raise SystemExit("the project has no tests, or they fail before any mutation")
+        self.timeout_s = 1 + 3 * (time.monotonic() - start_s)
         pool = self.screen(count)
         self.generator.shuffle(pool)
         subject.history.unlink(missing_ok=True)

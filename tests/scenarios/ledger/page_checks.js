@@ -23,7 +23,7 @@ type('#budget input', 200);
 check('coverage at the full budget', texts('#budget .meter.accent b'), '100%');
 press('#tests .choices button', 'In the budget');
 check('a redundant test is left out', listedTests().includes('unit:Net.Retries'), false);
-check('a needed test is in', listedTests().includes('unit:Tax.Rounds'), true);
+check('one of two equal tests is in', listedTests().filter((name) => name.includes('Tax')).length, 1);
 type('#budget input', 0);
 check('nothing fits the least budget', listedTests(), []);
 
