@@ -6,6 +6,7 @@
 #include "history/ledger.h"
 #include "report/markdown.h"
 #include "report/page.h"
+#include "support/text.h"
 
 namespace paretest {
 namespace {
@@ -26,6 +27,15 @@ bool wants_markdown(const ReportOptions& options) {
                   "give html or markdown"};
 }
 
+std::string project_name(const Build& build) {
+  constexpr std::string_view key = "CMAKE_PROJECT_NAME:STATIC=";
+  const std::string cache = read_file(build.build_root / "CMakeCache.txt");
+  for (const std::string_view line : split(cache, '\n')) {
+    if (line.starts_with(key)) return std::string(line.substr(key.size()));
+  }
+  return build.source_root.filename().string();
+}
+
 /// The history is worth a report even if the build's tests cannot be listed, as after a failed
 /// build.
 PageSubject read_subject(const BuildOptions& options) {
@@ -34,8 +44,9 @@ PageSubject read_subject(const BuildOptions& options) {
             .why_no_tradeoff = "No build was named. Give -B to see what each budget buys."};
   }
   const Build build = options.read();
-  PageSubject subject{build.source_root.filename().string(), build.configuration};
+  PageSubject subject{"Test history", build.configuration};
   try {
+    subject.project = project_name(build);
     Workspace workspace(build);
     const Suite suite = load_build_suite(workspace);
     subject.tradeoff = find_tradeoff(suite, find_requirements(suite, workspace), build.budget);

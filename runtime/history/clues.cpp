@@ -1,17 +1,11 @@
 #include "history/clues.h"
 
 #include <algorithm>
-#include <cctype>
 
 namespace paretest {
 namespace {
 
 constexpr std::string_view test_bodies = "the test's own code";
-
-Digest shape_of(std::string message) {
-  std::erase_if(message, [](unsigned char letter) { return std::isdigit(letter) != 0; });
-  return message.empty() ? 0 : digest_of(message);
-}
 
 }  // namespace
 
@@ -79,9 +73,7 @@ Clue ClueReader::read(RunIndex run, TestId test) {
     clue.place = digest_of(location);
     clue.area = digest_of(location.substr(0, location.rfind(':')));
   }
-  const auto [message, is_new] = messages_.try_emplace(failure->message);
-  if (is_new) message->second = shape_of(evidence_.failures().text(failure->message));
-  clue.message = message->second;
+  clue.message = combine(0, failure->message);
 
   for (const StoredSuspect& suspect : failure->suspects) {
     clue.causes.push_back({cause_of(suspect.name), suspect.passes});

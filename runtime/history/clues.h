@@ -24,7 +24,7 @@ struct Clue {
   std::vector<Suspicion> causes;  ///< Ascending. Empty if nothing is known to have changed.
   Digest place = 0;               ///< Its file and line. 0 if unknown.
   Digest area = 0;                ///< Its file, or else its test suite.
-  Digest message = 0;             ///< Without its digits. 0 if there is none.
+  Digest message = 0;             ///< Equal for equal messages.
 
   [[nodiscard]] const Suspicion* find(Cause cause) const;
 };
@@ -47,7 +47,6 @@ class ClueReader {
 
   Evidence& evidence_;
   std::unordered_map<PhraseId, Cause> causes_;
-  std::unordered_map<PhraseId, Digest> messages_;
   std::unordered_map<Cause, std::string> names_;
 };
 

@@ -65,15 +65,21 @@ void write_failures(History& history, RunId run, std::span<const Failure> failur
   }
 }
 
+FailureStore::FailureStore(History& history)
+    : select_failures_(std::make_unique<Query>(
+          history,
+          "SELECT test_id, outcome, message_id, location_id, suspects FROM failure"
+          " WHERE run_id = ? ORDER BY id")),
+      select_phrase_(std::make_unique<Query>(history, "SELECT text FROM phrase WHERE id = ?")) {}
+
+FailureStore::~FailureStore() = default;
+
 const std::vector<StoredFailure>& FailureStore::in_run(RunId run) {
   const auto [entry, is_new] = runs_.try_emplace(run);
   std::vector<StoredFailure>& failures = entry->second;
   if (!is_new) return failures;
 
-  Query rows(history_,
-             "SELECT test_id, outcome, message_id, location_id, suspects FROM failure"
-             " WHERE run_id = ? ORDER BY id");
-  rows.with(run);
+  Query& rows = select_failures_->with(run);
   StoredFailure row;
   std::string outcome;
   for (Blob suspects; rows.next(row.test, outcome, row.message, row.location, suspects);) {
@@ -100,8 +106,7 @@ const StoredFailure* FailureStore::find(RunId run, TestId test) {
 
 const std::string& FailureStore::text(PhraseId phrase) {
   const auto [entry, is_new] = phrases_.try_emplace(phrase);
-  if (is_new &&
-      !Query(history_, "SELECT text FROM phrase WHERE id = ?").with(phrase).next(entry->second)) {
+  if (is_new && !select_phrase_->with(phrase).next(entry->second)) {
     throw MalformedBytes("a failure's text is missing");
   }
   return entry->second;

@@ -3,6 +3,7 @@
 // Messages, locations and the names of suspects repeat from test to test and from run to run, so
 // each distinct text is stored once, as a phrase.
 
+#include <memory>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -11,6 +12,8 @@
 #include "history/runs.h"
 
 namespace paretest {
+
+class Query;
 
 /// Local to one history. Equal texts have equal ids.
 using PhraseId = std::uint32_t;
@@ -35,7 +38,8 @@ void write_failures(History& history, RunId run, std::span<const Failure> failur
 /// Reads each run's failures and each phrase once, when first asked. References stay valid.
 class FailureStore {
  public:
-  explicit FailureStore(History& history) : history_(history) {}
+  explicit FailureStore(History& history);
+  ~FailureStore();
 
   /// Ascending by test, then in the order of the attempts.
   const std::vector<StoredFailure>& in_run(RunId run);
@@ -48,7 +52,8 @@ class FailureStore {
   [[nodiscard]] Failure expand(const StoredFailure& stored);
 
  private:
-  History& history_;
+  std::unique_ptr<Query> select_failures_;
+  std::unique_ptr<Query> select_phrase_;
   std::unordered_map<RunId, std::vector<StoredFailure>> runs_;
   std::unordered_map<PhraseId, std::string> phrases_;
 };

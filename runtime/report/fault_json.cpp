@@ -33,6 +33,10 @@ Json curves_json(std::span<const Trial> trials, std::span<const double> budgets)
 
 }  // namespace
 
+std::string as_utf8(const std::string& text) {
+  return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
 Json run_json(const Run& run) {
   return {{"started_us", run.started_us},
           {"commit", run.commit},

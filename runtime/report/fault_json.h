@@ -10,6 +10,9 @@
 
 namespace paretest {
 
+/// `text` with a replacement character for whatever is not UTF-8.
+[[nodiscard]] std::string as_utf8(const std::string& text);
+
 [[nodiscard]] nlohmann::ordered_json run_json(const Run& run);
 
 [[nodiscard]] nlohmann::ordered_json fault_json(const Evidence& evidence, const Fault& fault);

@@ -22,8 +22,8 @@ inline constexpr std::array<double, 8> backtest_budgets = {0.005, 0.01, 0.02, 0.
 /// terminal.
 [[nodiscard]] std::string one_line(std::string_view text);
 
-/// At most `count` lines of a failure's message, each after `indent`. They are its first if it is an
-/// assertion's, and otherwise its last, since it is then the test's output.
+/// At most `count` lines of a failure's message, each after `indent`. They are its first if it is
+/// an assertion's, and otherwise its last, since it is then the test's output.
 [[nodiscard]] std::string message_excerpt(const Failure& failure, std::size_t count,
                                           std::string_view indent);
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "report/fault_json.h"
 #include "report/fault_text.h"
 
 namespace paretest {
@@ -117,9 +118,10 @@ std::string markdown_summary(Evidence& evidence, const Ledger& ledger) {
   if (!run.commit.empty()) text += ", commit " + code(run.commit.substr(0, 10));
   if (!run.branch.empty()) text += " on " + code(run.branch);
   if (!run.configuration.empty()) text += ", " + code(run.configuration);
-  return text + "\n\n" + run_table(run, open.size()) + section("Open faults", open) +
-         section("Fixed in this run", fixed) +
-         section("Failures", failure_items(evidence, ledger, last));
+  text += "\n\n" + run_table(run, open.size()) + section("Open faults", open) +
+          section("Fixed in this run", fixed) +
+          section("Failures", failure_items(evidence, ledger, last));
+  return as_utf8(text);
 }
 
 }  // namespace paretest

@@ -1,14 +1,19 @@
 #include "report/tradeoff.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "planning/recorded_problem.h"
 #include "planning/settings.h"
-#include "selection/select.h"
+#include "selection/front.h"
+#include "selection/measures.h"
 
 namespace paretest {
 namespace {
+
+constexpr double front_effort = 0.05;
+constexpr double front_limit_s = 1;
+// The slider cannot tell apart budgets that are closer than this.
+constexpr double least_cost_ratio = 1.03;
 
 std::vector<Contribution> contributions(const Suite& suite, const Requirements& requirements) {
   std::vector<std::uint32_t> reachers(requirements.groups.size());
@@ -30,10 +35,22 @@ std::vector<Contribution> contributions(const Suite& suite, const Requirements& 
   return all;
 }
 
-/// As `select` weighs a subset: its shares of the coverage and of the faults count equally.
-double value_of(const Subset& subset, const Subset& whole) {
-  return static_cast<double>(subset.coverage) / std::max<Weight>(1, whole.coverage) +
-         static_cast<double>(subset.faults) / std::max(1U, whole.faults);
+std::vector<Subset> best_for_each_budget(std::vector<Subset> front, const Subset& whole) {
+  std::vector<Subset> points;
+  double best = 0;
+  double step_cost = 0;
+  for (Subset& point : front) {
+    const double value = value_share(point, whole, whole.faults > 0);
+    if (value <= best) continue;
+    best = value;
+    if (static_cast<double>(point.cost) < step_cost * least_cost_ratio) {
+      points.pop_back();
+    } else {
+      step_cost = static_cast<double>(point.cost);
+    }
+    points.push_back(std::move(point));
+  }
+  return points;
 }
 
 std::optional<double> share_of(const Budget& budget, const Suite& suite) {
@@ -61,19 +78,10 @@ Tradeoff find_tradeoff(const Suite& suite, const Requirements& requirements,
   tradeoff.whole = whole_suite(problem);
   tradeoff.whole.tests.clear();
 
-  double best = 0;
-  for (int step = -40; step <= 0; ++step) {
-    const auto limit = static_cast<Cost>(tradeoff.whole.cost * std::pow(10, step / 10.0));
-    Subset subset = select_subset(problem, limit, {.effort = 0.01}).subset;
-    if (value_of(subset, tradeoff.whole) <= best) continue;
-    best = value_of(subset, tradeoff.whole);
-    tradeoff.points.push_back(std::move(subset));
-  }
-  const auto gain = [&](const Subset& point) {
-    return value_of(point, tradeoff.whole) / best -
-           static_cast<double>(point.cost) / tradeoff.points.back().cost;
-  };
-  tradeoff.elbow = std::ranges::max_element(tradeoff.points, {}, gain) - tradeoff.points.begin();
+  Front front = pareto_front(problem, {.effort = front_effort, .time_limit_s = front_limit_s});
+  const bool with_faults = tradeoff.whole.faults > 0;
+  tradeoff.points = best_for_each_budget(std::move(front.points), tradeoff.whole);
+  tradeoff.elbow = elbow_of(tradeoff.points, with_faults).value_or(0);
 
   Budget current = parse_budget(budget);
   for (auto run = suite.runs.rbegin(); run != suite.runs.rend() && budget.empty(); ++run) {

@@ -10,11 +10,19 @@ const strategies = [
 function backtestSection() {
   const {backtest} = data;
   const advice = html('p', {class: 'advice'}, backtest.advice);
-  const kinds = [['Faults', backtest.faults], ['Failing runs', backtest.failing_runs]]
-    .filter(([, curves]) => curves.count > 0);
+  const kinds = [
+    ['Faults', backtest.faults],
+    ['Failing runs', backtest.failing_runs],
+  ].filter(([, curves]) => curves.count > 0);
   if (kinds.length === 0) {
-    return card('backtest', 'Backtest', null, null,
-      empty('No run of the whole suite has met a fault yet.'), advice);
+    return card(
+      'backtest',
+      'Backtest',
+      null,
+      null,
+      empty('No run of the whole suite has met a fault yet.'),
+      advice,
+    );
   }
   let curves = kinds[0][1];
   let plot;
@@ -22,16 +30,21 @@ function backtestSection() {
   const placeOf = (budget) => budgets.findIndex((step) => step >= budget * (1 - 1e-9));
   const key = html('div');
   const subtitle = html('span');
+  const interval = html('span');
   const input = slider('Backtest budget', budgets.length - 1, move);
-  input.value = placeOf(backtest.recommended_budget ?? 0.1);
+  const mostlyCaught = curves.paretest.find((point) => point.caught >= 0.9).budget;
+  input.value = placeOf(backtest.recommended_budget ?? mostlyCaught);
 
   function move() {
     const at = (name) => curves[name][input.value];
     const {budget, low, high} = at('paretest');
     plot.cursor(budget, strategies.map(([name, tone]) => [tone, at(name).caught]).reverse());
-    refill(key, legend(strategies.map(([name, tone, label]) => [tone, label, percent(at(name).caught)])));
-    subtitle.textContent = `Caught of ${number(curves.count)} with a budget of ${budgetText(budget)}; ` +
-      `Paretest’s 95% interval is ${Math.floor(100 * low)}–${Math.ceil(100 * high)}%.`;
+    refill(
+      key,
+      legend(strategies.map(([name, tone, label]) => [tone, label, percent(at(name).caught)])),
+    );
+    subtitle.textContent = `Share of ${number(curves.count)} caught with a budget of ${budgetText(budget)}.`;
+    interval.textContent = `Shaded: Paretest’s 95% interval, here ${Math.floor(100 * low)}–${Math.ceil(100 * high)}%.`;
     input.setAttribute('aria-valuetext', budgetText(budget));
   }
 
@@ -41,7 +54,8 @@ function backtestSection() {
     plot.area('accent', [...line('paretest', 'high'), ...line('paretest', 'low').reverse()]);
     for (const [name, tone] of [...strategies].reverse()) plot.curve(tone, line(name, 'caught'));
     const recommended = backtest.recommended_budget;
-    if (recommended !== null) plot.mark('accent', recommended, `recommended ${budgetText(recommended)}`);
+    if (recommended !== null)
+      plot.mark('accent', recommended, `recommended ${budgetText(recommended)}`);
     plot.node.addEventListener('pointermove', (event) => {
       input.value = placeOf(plot.budgetAt(event));
       move();
@@ -49,11 +63,22 @@ function backtestSection() {
     move();
     return plot.node;
   });
-  const picker = choices('What to count', kinds.map(([name]) => name), (index) => {
-    curves = kinds[index][1];
-    drawing.redraw();
-  });
-  return card('backtest', 'Backtest', subtitle, picker, key, drawing.node,
-    html('div', {class: 'slider'}, input), advice);
+  const picker = choices(
+    'What to count',
+    kinds.map(([name]) => name),
+    (index) => {
+      curves = kinds[index][1];
+      drawing.redraw();
+    },
+  );
+  return card(
+    'backtest',
+    'Backtest',
+    [subtitle, html('br'), interval],
+    picker,
+    key,
+    drawing.node,
+    html('div', {class: 'slider'}, input),
+    advice,
+  );
 }
-

@@ -25,32 +25,59 @@ function refill(node, ...children) {
   fill(node, {}, children);
 }
 
-const code = (text) => html('code', {}, text);
+/** A name, which wraps after a separator if it can. */
+function code(text) {
+  const pieces = text.split(/(?<=[.:/])(?=[a-z])/i);
+  return html('code', {}, pieces[0], ...pieces.slice(1).map((piece) => [html('wbr'), piece]));
+}
+
 const badge = (tone, text, title) => html('span', {class: `badge ${tone}`, title}, text);
 const empty = (text) => html('p', {class: 'empty'}, text);
 const muted = (text) => html('span', {class: 'muted'}, text);
 
 const card = (id, title, subtitle, aside, ...body) =>
-  html('section', {class: 'card', id},
+  html(
+    'section',
+    {class: 'card', id},
     html('header', {}, html('div', {}, html('h2', {}, title), html('p', {}, subtitle)), aside),
-    ...body);
+    ...body,
+  );
 
 const tile = ({label, value, detail, tone = '', href}) =>
-  html(href ? 'a' : 'div', {class: `tile ${tone}`, href},
-    html('h3', {}, label), html('strong', {}, value), html('p', {}, detail));
+  html(
+    href ? 'a' : 'div',
+    {class: `tile ${tone}`, href},
+    html('h3', {}, label),
+    html('strong', {}, value),
+    html('p', {}, detail),
+  );
 
 /** Entries are [tone, label, value?]. */
 const legend = (entries) =>
-  html('ul', {class: 'legend'}, entries.map(([tone, label, value]) =>
-    html('li', {class: tone}, label, value && html('b', {}, value))));
+  html(
+    'ul',
+    {class: 'legend'},
+    entries.map(([tone, label, value]) =>
+      html('li', {class: tone}, label, value && html('b', {}, value)),
+    ),
+  );
 
 /** A row of buttons of which one is pressed. `choose` is called with its place. */
 function choices(label, names, choose) {
   const buttons = names.map((name, index) =>
-    html('button', {type: 'button', 'aria-pressed': index === 0, onclick: () => {
-      buttons.forEach((button, other) => button.setAttribute('aria-pressed', other === index));
-      choose(index);
-    }}, name));
+    html(
+      'button',
+      {
+        type: 'button',
+        'aria-pressed': index === 0,
+        onclick: () => {
+          buttons.forEach((button, other) => button.setAttribute('aria-pressed', other === index));
+          choose(index);
+        },
+      },
+      name,
+    ),
+  );
   return html('div', {class: 'choices', role: 'group', 'aria-label': label}, buttons);
 }
 
@@ -93,7 +120,8 @@ const dateOf = dateFormat({day: 'numeric', month: 'short', year: 'numeric', ...c
 const lastRun = data.runs.length - 1;
 const timeBetween = (from, to) => data.runs[to].started_us - data.runs[from].started_us;
 
-const outcomeBadge = (outcome) => badge(
-  {passed: 'good', skipped: 'quiet', not_run: 'warn', interrupted: 'warn'}[outcome] ?? 'bad',
-  outcome.replace('_', ' '));
-
+const outcomeBadge = (outcome) =>
+  badge(
+    {passed: 'good', skipped: 'quiet', not_run: 'warn', interrupted: 'warn'}[outcome] ?? 'bad',
+    outcome.replace('_', ' '),
+  );

@@ -15,26 +15,52 @@ function testsAt(index) {
 }
 
 const meter = (tone, label, text, share) =>
-  html('div', {class: `meter ${tone}`},
+  html(
+    'div',
+    {class: `meter ${tone}`},
     html('p', {}, muted(label), html('b', {}, text)),
-    html('div', {}, html('i', {style: `width: ${100 * share}%`})));
+    html('div', {}, html('i', {style: `width: ${100 * share}%`})),
+  );
 
 function budgetReadout(budget, point, showTests) {
   const {whole, tests} = data.tradeoff;
-  const widest = [...chosenTests].map((test) => data.tests[test])
+  const widest = [...chosenTests]
+    .map((test) => data.tests[test])
     .sort((one, other) => (other.lines ?? 0) - (one.lines ?? 0));
   const coverage = point.coverage / whole.coverage;
   return [
     html('h3', {}, 'With a budget of'),
-    html('p', {class: 'lead'}, budgetText(budget), ' ',
-      muted(`${duration(budget * whole.time_us)} of ${duration(whole.time_us)}`)),
-    meter('quiet', 'Tests', `${number(chosenTests.size)} of ${number(tests)}`, chosenTests.size / tests),
+    html(
+      'p',
+      {class: 'lead'},
+      budgetText(budget),
+      ' ',
+      muted(`${duration(budget * whole.time_us)} of ${duration(whole.time_us)}`),
+    ),
+    meter(
+      'quiet',
+      'Tests',
+      `${number(chosenTests.size)} of ${number(tests)}`,
+      chosenTests.size / tests,
+    ),
     whole.coverage > 0 && meter('accent', 'Coverage', percent(coverage), coverage),
-    whole.faults > 0 && meter('violet', 'Past faults',
-      `${number(point.faults)} of ${number(whole.faults)}`, point.faults / whole.faults),
-    html('ul', {}, widest.slice(0, 5).map(({name}) => html('li', {title: name}, code(name)))),
-    html('a', {class: 'link', href: '#tests', onclick: showTests},
-      `List the ${counted(chosenTests.size, 'chosen test')}`),
+    whole.faults > 0 &&
+      meter(
+        'violet',
+        'Past faults',
+        `${number(point.faults)} of ${number(whole.faults)}`,
+        point.faults / whole.faults,
+      ),
+    html(
+      'ul',
+      {},
+      widest.slice(0, 5).map(({name}) => html('li', {title: name}, code(name.replace(/^[^:]*:(?!:)/, '')))),
+    ),
+    html(
+      'a',
+      {class: 'link', href: '#tests', onclick: showTests},
+      `List the ${counted(chosenTests.size, 'chosen test')}`,
+    ),
   ];
 }
 
@@ -43,14 +69,24 @@ function budgetSection(moved, showTests) {
   const {points, elbow, whole, budget: current, budget_share: currentShare} = data.tradeoff;
   const title = 'What a budget buys';
   if (points.length === 0) {
-    return card('budget', title, null, null, empty(data.why_no_tradeoff ||
-      'No coverage is recorded, and no current test has revealed a fault.'));
+    return card(
+      'budget',
+      title,
+      null,
+      null,
+      empty(
+        data.why_no_tradeoff ||
+          'No coverage is recorded, and no current test has revealed a fault.',
+      ),
+    );
   }
   const steps = 200;
   const shareOf = (point) => point.time_us / whole.time_us;
   const least = clamp(10 ** Math.floor(Math.log10(shareOf(points[0]))), 1e-4, 0.01);
-  const series = [['accent', 'coverage', 'Coverage'], ['violet', 'faults', 'Past faults revealed']]
-    .filter(([, key]) => whole[key] > 0);
+  const series = [
+    ['accent', 'coverage', 'Coverage'],
+    ['violet', 'faults', 'Past faults revealed'],
+  ].filter(([, key]) => whole[key] > 0);
   const readout = html('div', {class: 'readout'});
   const input = slider('Budget', steps, () => move(least ** (1 - input.value / steps)));
   let plot;
@@ -62,8 +98,14 @@ function budgetSection(moved, showTests) {
     const point = points[index] ?? {coverage: 0, faults: 0};
     chosenTests = testsAt(index);
     input.value = Math.round(steps * (1 - Math.log(budget) / Math.log(least)));
-    input.setAttribute('aria-valuetext', `${budgetText(budget)}: ${counted(chosenTests.size, 'test')}`);
-    plot.cursor(budget, series.map(([tone, key]) => [tone, point[key] / whole[key]]));
+    input.setAttribute(
+      'aria-valuetext',
+      `${budgetText(budget)}: ${counted(chosenTests.size, 'test')}`,
+    );
+    plot.cursor(
+      budget,
+      series.map(([tone, key]) => [tone, point[key] / whole[key]]),
+    );
     refill(readout, budgetReadout(budget, point, showTests));
     moved();
   }
@@ -71,13 +113,20 @@ function budgetSection(moved, showTests) {
   const drawing = chart((width) => {
     plot = new BudgetPlot(width, width < 500 ? 230 : 300, least, 'Coverage and faults by budget');
     for (const [tone, key] of [...series].reverse()) {
-      const corners = staircase(least, points.map((point) => [shareOf(point), point[key] / whole[key]]));
+      const corners = staircase(
+        least,
+        points.map((point) => [shareOf(point), point[key] / whole[key]]),
+      );
       if (key === series[0][1]) plot.area(tone, [...corners, [1, 0]]);
       plot.curve(tone, corners);
     }
     const elbowShare = shareOf(points[elbow]);
-    const sides = currentShare === null ? ['middle']
-      : elbowShare < currentShare ? ['end', 'start'] : ['start', 'end'];
+    const sides =
+      currentShare === null
+        ? ['middle']
+        : elbowShare < currentShare
+          ? ['end', 'start']
+          : ['start', 'end'];
     plot.mark('good', elbowShare, `elbow ${budgetText(elbowShare)}`, sides[0]);
     if (currentShare !== null) plot.mark('warn', currentShare, `your budget ${current}`, sides[1]);
     const drag = (event) => event.buttons === 1 && move(plot.budgetAt(event));
@@ -86,10 +135,16 @@ function budgetSection(moved, showTests) {
     return plot.node;
   });
 
-  return card('budget', title,
-    'The Pareto front, by share of the suite’s time. A run spends first on failed, new and affected tests.',
+  return card(
+    'budget',
+    title,
+    'The Pareto front, by share of the suite’s time. Failed, new and affected tests run first.',
     legend(series.map(([tone, , label]) => [tone, label])),
-    html('div', {class: 'explorer'},
-      html('div', {}, drawing.node, html('div', {class: 'slider'}, input)), readout));
+    html(
+      'div',
+      {class: 'explorer'},
+      html('div', {}, drawing.node, html('div', {class: 'slider'}, input)),
+      readout,
+    ),
+  );
 }
-

@@ -5,10 +5,14 @@ const charts = [];
 /** Holds the SVG that `draw(width)` returns. Returns {node, redraw()}. */
 function chart(draw) {
   const node = html('div', {class: 'chart'});
-  const made = {node, width: 0, redraw() {
-    made.width = node.clientWidth;
-    if (made.width > 0) refill(node, draw(made.width));
-  }};
+  const made = {
+    node,
+    width: 0,
+    redraw() {
+      made.width = node.clientWidth;
+      if (made.width > 0) refill(node, draw(made.width));
+    },
+  };
   charts.push(made);
   return made;
 }
@@ -29,17 +33,24 @@ class BudgetPlot {
     this.node = svg('svg', {width, height, role: 'img', 'aria-label': label});
     for (const share of [0, 0.25, 0.5, 0.75, 1]) {
       const y = this.y(share);
-      this.add(svg('line', {class: 'grid', x1: this.left, x2: this.right, y1: y, y2: y}),
-        svg('text', {x: this.left - 8, y: y + 4, 'text-anchor': 'end'}, `${100 * share}%`));
+      this.add(
+        svg('line', {class: 'grid', x1: this.left, x2: this.right, y1: y, y2: y}),
+        svg('text', {x: this.left - 8, y: y + 4, 'text-anchor': 'end'}, `${100 * share}%`),
+      );
     }
     const factors = this.x(1) - this.x(0.1) > 150 ? [1, 0.5, 0.2] : [1];
     for (let decade = 1; decade >= least * 0.999; decade /= 10) {
       for (const share of factors.map((factor) => factor * decade)) {
         if (share < least * 0.999) continue;
         const x = this.x(share);
-        this.add(svg('line', {class: 'grid', x1: x, x2: x, y1: this.top, y2: this.bottom}),
-          svg('text', {x: Math.min(x, width - 16), y: height - 5, 'text-anchor': 'middle'},
-            budgetText(share)));
+        this.add(
+          svg('line', {class: 'grid', x1: x, x2: x, y1: this.top, y2: this.bottom}),
+          svg(
+            'text',
+            {x: Math.min(x, width - 16), y: height - 5, 'text-anchor': 'middle'},
+            budgetText(share),
+          ),
+        );
       }
     }
   }
@@ -81,19 +92,36 @@ class BudgetPlot {
     const x = this.x(budget);
     const room = 6.5 * label.length;
     const anchor = x > this.right - room ? 'end' : x < room ? 'start' : side;
-    this.add(svg('g', {class: `mark ${tone}`},
-      svg('line', {x1: x, x2: x, y1: this.top - 4, y2: this.bottom}),
-      svg('text', {x, y: anchor === side || side === 'middle' ? 12 : this.bottom - 8,
-        'text-anchor': anchor}, label)));
+    this.add(
+      svg(
+        'g',
+        {class: `mark ${tone}`},
+        svg('line', {x1: x, x2: x, y1: this.top - 4, y2: this.bottom}),
+        svg(
+          'text',
+          {
+            x,
+            y: anchor === side || side === 'middle' ? 12 : this.bottom - 8,
+            'text-anchor': anchor,
+          },
+          label,
+        ),
+      ),
+    );
   }
 
   /** An upright line with a dot for each [tone, share], in place of the last such. */
   cursor(budget, dots) {
     const x = this.x(budget);
     this.cursorNode?.remove();
-    this.cursorNode = svg('g', {},
+    this.cursorNode = svg(
+      'g',
+      {},
       svg('line', {class: 'cursor', x1: x, x2: x, y1: this.top, y2: this.bottom}),
-      dots.map(([tone, share]) => svg('circle', {class: `dot ${tone}`, cx: x, cy: this.y(share), r: 4})));
+      dots.map(([tone, share]) =>
+        svg('circle', {class: `dot ${tone}`, cx: x, cy: this.y(share), r: 4}),
+      ),
+    );
     this.add(this.cursorNode);
   }
 }
@@ -108,4 +136,3 @@ function staircase(least, points) {
 /** A slider under a BudgetPlot, with `steps` steps. */
 const slider = (label, steps, oninput) =>
   html('input', {type: 'range', min: 0, max: steps, 'aria-label': label, oninput});
-

@@ -11,7 +11,8 @@ function savingTiles() {
     const saved = full - sum(budgetedRuns, (run) => run.time_us);
     const runs = counted(budgetedRuns.length, 'budgeted run');
     time.value = percent(saved / Math.max(1, full));
-    time.detail = saved > 0 ? `${duration(saved)} over ${runs}` : `${runs} took longer than the tests would`;
+    time.detail =
+      saved > 0 ? `${duration(saved)} over ${runs}` : `${runs} took longer than the tests would`;
     const weighed = budgetedRuns.filter((run) => run.coverage !== null);
     if (weighed.length > 0) {
       coverage.value = percent(sum(weighed, (run) => run.coverage) / weighed.length);
@@ -31,17 +32,30 @@ function savingTiles() {
 
 function faultTiles() {
   const open = data.faults.filter((fault) => fault.state === 'open').length;
-  const fixes = data.faults.filter((fault) => fault.state === 'fixed')
-    .map((fault) => timeBetween(fault.first, fault.fixed)).sort((one, other) => one - other);
+  const fixes = data.faults
+    .filter((fault) => fault.state === 'fixed')
+    .map((fault) => timeBetween(fault.first, fault.fixed))
+    .sort((one, other) => one - other);
   const median = (fixes[(fixes.length - 1) >> 1] + fixes[fixes.length >> 1]) / 2;
   const flakes = sum(data.flaky, (flaky) => flaky.flaked.length);
   return [
-    {label: 'Open faults', value: number(open), tone: open > 0 ? 'bad' : 'good', href: '#faults',
-      detail: fixes.length > 0 ? `${number(fixes.length)} fixed, in a median of ${duration(median)}`
-        : 'None fixed yet'},
-    {label: 'Flaky tests', value: number(data.flaky.length), href: '#flaky',
+    {
+      label: 'Open faults',
+      value: number(open),
+      tone: open > 0 ? 'bad' : 'good',
+      href: '#faults',
+      detail:
+        fixes.length > 0
+          ? `${number(fixes.length)} fixed, in a median of ${duration(median)}`
+          : 'None fixed yet',
+    },
+    {
+      label: 'Flaky tests',
+      value: number(data.flaky.length),
+      href: '#flaky',
       tone: flakes > 0 ? 'warn' : 'good',
-      detail: flakes > 0 ? `${counted(flakes, 'failure')}, not counted as faults` : 'None seen'},
+      detail: flakes > 0 ? `${counted(flakes, 'failure')}, not counted as faults` : 'None seen',
+    },
   ];
 }
 
@@ -55,9 +69,12 @@ function headline() {
     [branch, commit.slice(0, 8)].filter(Boolean).join(' at '),
   ];
   return [
-    html('div', {class: 'title', id: 'top'},
-      html('h1', {}, data.project), muted(facts.filter(Boolean).join(' · '))),
+    html(
+      'div',
+      {class: 'title', id: 'top'},
+      html('h1', {}, data.project),
+      muted(facts.filter(Boolean).join(' · ')),
+    ),
     html('div', {class: 'tiles'}, [...savingTiles(), ...faultTiles()].map(tile)),
   ];
 }
-

@@ -6,7 +6,7 @@ const detail = document.getElementById('detail');
 function setUpTheme() {
   const {dataset} = document.documentElement;
   const system = matchMedia('(prefers-color-scheme: dark)');
-  const follow = () => dataset.theme = system.matches ? 'dark' : 'light';
+  const follow = () => (dataset.theme = system.matches ? 'dark' : 'light');
   system.addEventListener('change', follow);
   follow();
   document.getElementById('theme').addEventListener('click', () => {
@@ -43,8 +43,14 @@ function onKey(event) {
 function start() {
   setUpTheme();
   const tests = testSection();
-  refill(overview, headline(), budgetSection(tests.refresh, tests.showChosen), faultSection(),
-    html('div', {class: 'pair'}, flakySection(), backtestSection()), tests.node);
+  refill(
+    overview,
+    headline(),
+    budgetSection(tests.refresh, tests.showChosen),
+    faultSection(),
+    html('div', {class: 'pair'}, flakySection(), backtestSection()),
+    tests.node,
+  );
   route();
   addEventListener('hashchange', route);
   addEventListener('resize', fitCharts);

@@ -12,7 +12,7 @@ from typing import Any
 from measure import measure
 
 # Goes before any command that runs broken code.
-CONFINED = ["prlimit", f"--as={2 << 30}", "--core=0"]
+CONFINED = ["prlimit", f"--data={2 << 30}", "--core=0"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

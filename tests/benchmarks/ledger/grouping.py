@@ -17,11 +17,11 @@ import subprocess
 import time
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from changes.mutants import Edit, applied, faults, harmless_edits
-from changes.subject import Subject, add_arguments, limit_memory
+from changes.subject import CONFINED, Subject, add_arguments
+from measure import measure
 
 # The states that an episode goes through, as places in its list of regressions, before all is well.
 EPISODES = {
@@ -83,12 +83,6 @@ def now_us() -> int:
     return time.time_ns() // 1000
 
 
-def output_of(command: list[str], folder: Path, environment: dict[str, str] | None) -> str:
-    return subprocess.run(command, cwd=folder, env=environment, preexec_fn=limit_memory,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                          text=True, errors="replace").stdout
-
-
 def outcomes_in(output: str) -> Outcomes:
     started, passed, failed, skipped = (
         set(re.findall(rf"\[ +{word} +\] ([^ ,\n]+\.[^ ,\n]+)", output))
@@ -112,16 +106,16 @@ class Study:
 
     def ctest(self, budget: str, flakes: str = "") -> Outcomes:
         subject = self.subject
-        environment = subject.environment(subject.history, budget) | {"INJECTED_FLAKES": flakes}
-        command = ["ctest", "--verbose", "--timeout", str(10 * self.timeout_s)]
-        return outcomes_in(output_of(command, subject.build_folder, environment))
+        settings = subject.environment(subject.history, budget) | {"INJECTED_FLAKES": flakes}
+        command = [*CONFINED, "ctest", "--verbose", "--timeout", str(10 * self.timeout_s)]
+        return outcomes_in(measure(command, subject.build_folder, settings, check=False).output)
 
     def run_unrecorded(self) -> Outcomes:
         output = ""
         for launch in self.launches:
             properties = {each["name"]: each["value"] for each in launch["properties"]}
-            output += output_of(["timeout", str(self.timeout_s), *launch["command"]],
-                                properties["WORKING_DIRECTORY"], None)
+            output += measure([*CONFINED, "timeout", str(self.timeout_s), *launch["command"]],
+                              properties["WORKING_DIRECTORY"], check=False).output
         return outcomes_in(output)
 
     def screen(self, count: int) -> list[tuple[Edit, set[str]]]:
@@ -235,8 +229,8 @@ def score(truth: Any, ledger: Any) -> None:
     slandered = [each for each in ledger["flaky"] if each["test"].partition(":")[2] not in injected]
     print(f"{len(flakes)} flakes, of which {len(settled)} then passed on the same code; "
           f"{len(left)} of those are left in a fault")
-    print(f"{len(slandered)} other tests are called flaky; {len(ledger['faults'])} faults, of which "
-          f"{sum(fault['state'] == 'open' for fault in ledger['faults'])} are open")
+    print(f"{len(slandered)} other tests are called flaky; {len(ledger['faults'])} faults, "
+          f"of which {sum(fault['state'] == 'open' for fault in ledger['faults'])} are open")
 
 
 def main() -> None:

@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <ctime>
 #include <random>
-#include <utility>
 
 #include "history/ledger.h"
 
@@ -35,7 +34,8 @@ class Project {
     broken_until_.resize(usual_.size());
   }
 
-  /// Returns the CPU time of recording the run, in milliseconds.
+  /// Returns the CPU time of recording the run, in milliseconds. To save time, the faults are
+  /// brought up to date only for every hundredth run and the one before it.
   double run(int number) {
     const unsigned changed = random_() % function_count;
     const bool is_wide = number % 250 == 125;
@@ -75,7 +75,13 @@ class Project {
     run_.tests_run = run_.tests_total = results.size();
     run_.tests_failed = failures.size();
     const std::clock_t start = std::clock();
-    record_run(history_, names_, run_, results, failures);
+    if (number % 100 == 0) {
+      record_run(history_, names_, run_, results, failures);
+    } else {
+      const RunId id = add_run(history_, run_, results, failures);
+      Evidence(history_, names_).add(id, results);
+      if (number % 100 == 99) rebuild_ledger(history_);
+    }
     return 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   }
 
@@ -100,15 +106,14 @@ class Project {
 void grow(History& history, int runs) {
   TestNames names(history);
   Project project(history, names, runs);
-  double total_ms = 0;
   for (int number = 1; number <= runs; ++number) {
-    total_ms += project.run(number);
+    const double record_ms = project.run(number);
     if (number % 100 != 0) continue;
     const std::clock_t start = std::clock();
     const std::size_t revealers = read_revealed_faults(history, names).size();
     fmt::print("run {}: {:.1f} ms to record a run, {:.1f} ms to read the faults of {} tests\n",
-               number, std::exchange(total_ms, 0) / 100,
-               1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, revealers);
+               number, record_ms, 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC,
+               revealers);
   }
 }
 

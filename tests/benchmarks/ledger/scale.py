@@ -16,7 +16,7 @@ document.body.offsetHeight;
 console.log(`page: ready after ${performance.now().toFixed(0)} ms`);
 const find = (selector) => document.querySelector(selector);
 const type = (input, value) => { input.value = value; input.dispatchEvent(new Event('input')); };
-const largest = data.faults.reduce((one, other) => other.tests.length > one.tests.length ? other : one);
+const [largest] = data.faults.toSorted((one, other) => other.tests.length - one.tests.length);
 for (const [name, act] of Object.entries({
   'sort the tests': () => find('#tests th button').click(),
   'search the tests': () => type(find('#tests input'), 'e'),

@@ -6,8 +6,12 @@ function check(name, actual, expected) {
 const all = (selector) => [...document.querySelectorAll(selector)];
 const texts = (selector) => all(selector).map((node) => node.textContent);
 const listedTests = () => texts('#tests tbody td:first-child code');
-const press = (selector, text) => all(selector).find((node) => node.textContent.startsWith(text)).click();
-const key = (name) => document.body.dispatchEvent(new KeyboardEvent('keydown', {key: name, bubbles: true}));
+const press = (selector, text) =>
+  all(selector)
+    .find((node) => node.textContent.startsWith(text))
+    .click();
+const key = (name) =>
+  document.body.dispatchEvent(new KeyboardEvent('keydown', {key: name, bubbles: true}));
 function type(selector, value) {
   const [input] = all(selector);
   input.value = value;
@@ -23,7 +27,11 @@ type('#budget input', 200);
 check('coverage at the full budget', texts('#budget .meter.accent b'), '100%');
 press('#tests .choices button', 'In the budget');
 check('a redundant test is left out', listedTests().includes('unit:Net.Retries'), false);
-check('one of two equal tests is in', listedTests().filter((name) => name.includes('Tax')).length, 1);
+check(
+  'one of two equal tests is in',
+  listedTests().filter((name) => name.includes('Tax')).length,
+  1,
+);
 type('#budget input', 0);
 check('nothing fits the least budget', listedTests(), []);
 
