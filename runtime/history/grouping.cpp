@@ -167,14 +167,13 @@ class Grouper {
       place(std::move(members));
     }
 
+    for (Group& group : groups_) hand_over(group);
     std::vector<Group> parts;
     for (Group& group : groups_) split_by_recovery(std::move(group), parts);
-    groups_ = std::move(parts);
-    std::ranges::stable_sort(groups_, {}, &Group::began);
-    for (Group& group : groups_) hand_over(group);
 
     std::vector<StreakGroup> result;
-    for (Group& group : groups_) result.push_back(describe(std::move(group)));
+    result.reserve(parts.size());
+    for (Group& part : parts) result.push_back(describe(std::move(part)));
     return result;
   }
 
@@ -245,7 +244,6 @@ class Grouper {
       if (heir == nullptr) continue;
       heir->add({{streak.test, streak.last_pass, {rest, streak.failed.end()}, streak.ended}, clue});
       streak.ended = *rest;
-      streak.taken_over = true;
       streak.failed.erase(rest, streak.failed.end());
     }
   }

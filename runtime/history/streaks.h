@@ -14,9 +14,7 @@ struct Streak {
   TestId test = 0;
   RunIndex last_pass = no_run;   ///< Before it, in its configuration.
   std::vector<RunIndex> failed;  ///< Ascending, and never empty.
-  RunIndex ended = never;        ///< The run in which the test next passed.
-  /// In `ended` the test was still failing, but for another fault.
-  bool taken_over = false;
+  RunIndex ended = never;        ///< When it next passed, or was failing only for a later fault.
 
   [[nodiscard]] RunIndex first() const { return failed.front(); }
   [[nodiscard]] RunIndex last() const { return failed.back(); }

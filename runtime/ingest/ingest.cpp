@@ -1,6 +1,7 @@
 #include "ingest/ingest.h"
 
 #include <algorithm>
+#include <functional>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -8,6 +9,7 @@
 #include "history/ledger.h"
 #include "ingest/ranking.h"
 #include "ingest/state_update.h"
+#include "planning/requirements.h"
 #include "support/secrets.h"
 
 namespace paretest {
@@ -30,6 +32,20 @@ Novelty novelty_of(Reach reach) {
       break;
   }
   return Novelty::direct;
+}
+
+/// Keeps the changed functions that the test itself executed, if there are any. Those that reach
+/// it through start-up code or shared state reach most tests, and would make all failures alike.
+void keep_likely_suspects(std::vector<FunctionId>& functions, const Recording& recording) {
+  const auto was_executed = [&](FunctionId function) {
+    return std::ranges::any_of(recording.parts, [&](const Part& part) {
+      return is_coverage(part.role) &&
+             std::ranges::binary_search(part.footprint->blocks, function, {}, &BlockWord::function);
+    });
+  };
+  if (std::ranges::any_of(functions, was_executed)) {
+    std::erase_if(functions, std::not_fn(was_executed));
+  }
 }
 
 /// The work of one transaction. Its steps run in the order of store().
@@ -105,6 +121,7 @@ class Ingest {
             change_since(test, launch.identity, declared_inputs(test.name, launch), finder);
         ranking.add(launch.identity.key, state_.launches[launch.identity.key], test,
                     changes[test.name]);
+        keep_likely_suspects(changes[test.name].functions, test.recording);
       }
       std::unordered_map<std::string_view, Outcome> last;
       for (const LaunchAttempt& attempt : attempts_[index]) {

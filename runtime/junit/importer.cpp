@@ -5,6 +5,7 @@
 #include <set>
 
 #include "history/ledger.h"
+#include "support/secrets.h"
 
 namespace paretest {
 namespace {
@@ -32,6 +33,7 @@ Microseconds modified_us(const fs::path& file) {
 
 void add_report(History& history, TestNames& names, const Build& build, const JunitReport& report,
                 const std::string& program, Run run, ImportCounts& counts) {
+  const SecretMask mask;
   std::vector<Result> results;
   std::vector<Failure> failures;
   std::set<TestId> tests;
@@ -47,7 +49,7 @@ void add_report(History& history, TestNames& names, const Build& build, const Ju
     if (read.outcome == Outcome::passed || read.outcome == Outcome::skipped) continue;
     failed.insert(test);
     failures.push_back(
-        {test, read.outcome, read.message, shown_path(build.portable(read.location))});
+        {test, read.outcome, mask.apply(read.message), shown_path(build.portable(read.location))});
   }
   run.tests_run = run.tests_total = tests.size();
   run.tests_failed = failed.size();

@@ -54,7 +54,9 @@ function budgetReadout(budget, point, showTests) {
     html(
       'ul',
       {},
-      widest.slice(0, 5).map(({name}) => html('li', {title: name}, code(name.replace(/^[^:]*:(?!:)/, '')))),
+      widest
+        .slice(0, 5)
+        .map(({name}) => html('li', {title: name}, code(name.replace(/^[^:]*:(?!:)/, '')))),
     ),
     html(
       'a',

@@ -107,6 +107,17 @@ TEST_F(Grouping, ATestBrokenTwiceDoesNotKeepTheFirstFaultOpen) {
   EXPECT_EQ(summary(), "1 fixed: A E; 2 open: C E");
 }
 
+TEST_F(Grouping, ASecondBreakDoesNotSplitTheFirst) {
+  edit("f", {"A", "E"});
+  edit("h");
+  run();
+  edit("g", {"C", "E"});
+  run();
+  edit("f");
+  run();
+  EXPECT_EQ(summary(), "1 fixed: A E; 2 open: C E");
+}
+
 TEST_F(Grouping, ARegressionSeenInTwoConfigurationsNeedsBothToPass) {
   auto sanitized = tests;
   const auto switch_to = [&](const char* configuration) {
