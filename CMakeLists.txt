@@ -24,6 +24,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
+set(PARETEST_SANITIZE "" CACHE STRING "Sanitizers for Paretest itself: address,undefined or thread")
+if(PARETEST_SANITIZE)
+  add_compile_options(-fsanitize=${PARETEST_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${PARETEST_SANITIZE})
+endif()
+
 # The parts find each other by relative paths, so the layout below the prefix is fixed. The build
 # folder has the same layout.
 set(CMAKE_INSTALL_BINDIR bin)

@@ -51,3 +51,13 @@ if(pagmo_FOUND)
   add_executable(pagmo_front EXCLUDE_FROM_ALL benchmarks/selection/pagmo_front.cpp)
   target_link_libraries(pagmo_front PRIVATE paretest_problem_file Pagmo::pagmo)
 endif()
+
+add_executable(churn_code EXCLUDE_FROM_ALL benchmarks/churn_code.cpp)
+target_link_libraries(churn_code PRIVATE paretest_history)
+
+add_executable(make_fixture EXCLUDE_FROM_ALL tools/make_fixture.cpp)
+target_compile_options(make_fixture PRIVATE -O0)
+target_include_directories(make_fixture PRIVATE unit)
+target_link_libraries(make_fixture PRIVATE paretest_history)
+set_source_files_properties(unit/history/format_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS "PARETEST_TESTS_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")

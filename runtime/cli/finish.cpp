@@ -80,6 +80,12 @@ void summarise(const Ticket& ticket, const Ingested& ingested, const Build& buil
     say(ticket.observed_budget.empty() ? line : "observing: " + line);
   }
   for (const std::string& line : ingested.fault_news) say(line);
+  if (ingested.cut_spools > 0) {
+    say(
+        fmt::format("the recording of {} was cut short, by an early exit or a full disk; the cases "
+                    "that it lacks are not taken to have passed",
+                    counted(ingested.cut_spools, "CTest test")));
+  }
   if (ingested.uncounted_cases > 0 && build.why_uninstrumented.empty()) {
     say(
         fmt::format("no coverage was recorded for {}, which will always count as affected; "

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 
 #include "cli/command.h"
 
@@ -54,6 +55,8 @@ ExitCode run(int argc, char** argv) {
 }  // namespace paretest
 
 int main(int argc, char** argv) {
+  // A limit on the size of files is then an error to report, and does not fail the ctest above.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return static_cast<int>(paretest::run(argc, argv));
   } catch (const paretest::UserError& error) {

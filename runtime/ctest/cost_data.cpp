@@ -13,6 +13,7 @@ namespace paretest {
 namespace {
 
 constexpr const char* saved_name = "cost-data.txt";
+constexpr double largest_number = 1e9;
 
 struct Mean {
   int runs = 0;
@@ -40,8 +41,11 @@ CostData read_cost_data(const fs::path& file) {
     const std::size_t second = line.rfind(' ');
     const std::size_t first = line.substr(0, second).rfind(' ');
     if (first == std::string_view::npos) continue;
-    data.means[std::string(line.substr(0, first))] = {std::atoi(&line[first]),
-                                                      std::atof(&line[second])};
+    const double runs = std::atof(&line[first]);
+    const double seconds = std::atof(&line[second]);
+    if (runs >= 0 && runs < largest_number && seconds >= 0 && seconds < largest_number) {
+      data.means[std::string(line.substr(0, first))] = {static_cast<int>(runs), seconds};
+    }
   }
   return data;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <future>
 #include <nlohmann/json.hpp>
 #include <unordered_set>
@@ -24,7 +25,7 @@ bool read_scheduling(Launch& launch, const std::string& name, const Json& value)
   } else if (name == "DISABLED") {
     launch.wanted = false;
   } else if (name == "PROCESSORS") {
-    value.get_to(launch.processors);
+    launch.processors = static_cast<int>(std::clamp(value.get<double>(), 1.0, 1e6));
   } else if (name == "RESOURCE_LOCK") {
     value.get_to(launch.locks);
   } else if (name == "RUN_SERIAL") {
@@ -45,7 +46,9 @@ void read_property(Launch& launch, const std::string& name, const Json& value) {
   if (name == "FIXTURES_REQUIRED") value.get_to(launch.fixtures_required);
   if (name == "FIXTURES_SETUP") value.get_to(launch.fixtures_setup);
   if (name == "FIXTURES_CLEANUP") value.get_to(launch.fixtures_cleanup);
-  if (name == "TIMEOUT") launch.timeout_us = static_cast<Microseconds>(value.get<double>() * 1e6);
+  if (name == "TIMEOUT") {
+    launch.timeout_us = static_cast<Microseconds>(std::clamp(value.get<double>(), 0.0, 1e9) * 1e6);
+  }
   if (name == "WILL_FAIL" || name == "PASS_REGULAR_EXPRESSION") launch.own_verdict = true;
 }
 

@@ -48,6 +48,16 @@ void keep_likely_suspects(std::vector<FunctionId>& functions, const Recording& r
   }
 }
 
+bool has_cut_spool(const LaunchEvidence& evidence, std::span<const std::string> known_tests) {
+  const TicketLaunch& launch = *evidence.launch;
+  if (launch.identity.executable.empty() || launch.own_verdict || evidence.attempts.size() != 1 ||
+      evidence.attempts[0].verdict != AttemptEnd::passed) {
+    return false;
+  }
+  if (evidence.traces.empty()) return !known_tests.empty() && known_tests[0] != launch.name;
+  return std::ranges::none_of(evidence.traces, &Trace::finished);
+}
+
 /// The work of one transaction. Its steps run in the order of store().
 class Ingest {
  public:
@@ -107,6 +117,7 @@ class Ingest {
         known.push_back(test.name);
       }
       attempts_.push_back(observe(evidence, recordings, known, workspace_.build(), interrupted()));
+      if (has_cut_spool(evidence, known)) ++done_.cut_spools;
     }
   }
 

@@ -21,7 +21,7 @@ HISTORY = Path("history.db")
 RUNS = Path("build/paretest/runs")
 CTEST = ["ctest", "--test-dir", "build"]
 PHASES = ["begin", "tests", "ingest", "merge", "prune"]
-PLANS = [{}, {"PARETEST_BUDGET": "60%"}, {"PARETEST_SHARD": "2/2"}]
+PLANS: list[dict[str, str]] = [{}, {"PARETEST_BUDGET": "60%"}, {"PARETEST_SHARD": "2/2"}]
 
 
 def check(condition: bool, message: str) -> None:

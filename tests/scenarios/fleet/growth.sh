@@ -34,9 +34,9 @@ run_ctest_failing -R Shop
 replace shop.cpp 'return 33' 'return 3'
 build
 run_ctest -R Shop
-paretest faults -B build --json | jq '.faults[] | [.id, .state, .tests]' >faults
-expect fixed faults
-paretest export -B build --json >problem
+paretest faults -B build --json | jq '.faults[] | [.id, .state, .tests]' >ledger
+expect fixed ledger
+paretest export -B build --json >problem 2>output
 
 run paretest prune -B build
 expect 'kept the detail of every run'
@@ -44,8 +44,9 @@ run_json paretest prune -B build --older-than 1d --json
 expect_json '.runs_pruned == 0'
 run_json paretest prune -B build --keep-runs 1 --json
 expect_json '.runs_pruned == 3 and .runs_with_detail == 1'
-paretest faults -B build --json | jq '.faults[] | [.id, .state, .tests]' | cmp - faults || fail 'faults changed'
-paretest export -B build --json | cmp - problem || fail 'recordings changed'
+paretest faults -B build --json | jq '.faults[] | [.id, .state, .tests]' |
+  cmp - ledger || fail 'faults changed'
+paretest export -B build --json 2>output | cmp - problem || fail 'recordings changed'
 run paretest report -B build --output report.html
 touch_price d
 PARETEST_BUDGET=affected run_ctest -R Shop

@@ -62,10 +62,10 @@ inline std::string state_text(History& history, const TestNames& names,
 inline std::string run_text(History& history, const TestNames& names, const Run& run) {
   std::multiset<std::string> lines;
   for (const Result& result : read_results(history, run.id)) {
-    lines.insert(fmt::format("  {} {}: novelty {} times {} {} instructions {}\n",
+    lines.insert(fmt::format("  {} {}: novelty {} times {} {} instructions {} rank {}\n",
                              names[result.test], name_of(result.outcome),
                              static_cast<int>(result.novelty), result.wall_us, result.cpu_us,
-                             result.instructions.value_or(0)));
+                             result.instructions.value_or(0), result.rank));
   }
   for (const Failure& failure : read_failures(history, run.id)) {
     lines.insert(fmt::format("  {} {} at {}: {}; suspects {} passed by {}\n", names[failure.test],
@@ -75,12 +75,12 @@ inline std::string run_text(History& history, const TestNames& names, const Run&
   }
   return fmt::format(
       "run {} of {} at {}: kind {} commit {} on {} build {} budget {} jobs {} shard {} {} {}\n"
-      "  ran {} failed {} of {} kept {} times {} {} {} {} {} {} pace {}\n{}",
+      "  ran {} failed {} of {} kept {} times {} {} {} {} {} {} pace {} {}\n{}",
       run.uid, run.configuration, run.started_us, static_cast<int>(run.kind), run.commit,
       run.branch, run.build_stamp, run.budget, run.jobs, run.shard, run.shard_count, run.deal,
       run.tests_run, run.tests_failed, run.tests_total, run.coverage_kept.value_or(-1), run.full_us,
       run.begin_us, run.testing_us, run.finish_us, run.listing_us, run.gap_us, run.pace,
-      fmt::join(lines, ""));
+      run.contention, fmt::join(lines, ""));
 }
 
 inline std::string ledger_text(History& history, const TestNames& names) {

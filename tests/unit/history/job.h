@@ -19,6 +19,7 @@ struct Job {
   std::vector<std::string> cases = {"A", "B", "C"};
   std::map<std::string, Outcome> outcomes;  ///< Of the cases that run.
   Digest version = 1;                       ///< Of all the code.
+  Novelty novelty = Novelty::direct;
   Deal deal;
 
   void store(const fs::path& path) const {
@@ -36,7 +37,7 @@ struct Job {
       std::vector<Failure> failures;
       for (const auto& [name, outcome] : outcomes) {
         update(launch, state.catalog, name, outcome);
-        results.push_back({names.intern(name), outcome, Novelty::direct, 30, 20, 1000 + version});
+        results.push_back({names.intern(name), outcome, novelty, 30, 20, 1000 + version});
         if (!is_failure(outcome)) continue;
         failures.push_back(
             {names.intern(name), outcome, "in " + name, "unit.cpp:4", {"shared()"}, {0}});

@@ -1,0 +1,74 @@
+// Every version must open the history of each released format in tests/fixtures.
+
+#include <gtest/gtest.h>
+
+#include "history/history_text.h"
+#include "history/job.h"
+#include "history/merge.h"
+#include "history/query.h"
+#include "history/schema.h"
+#include "support/scratch_folder.h"
+
+namespace paretest {
+namespace {
+
+const fs::path tests_folder = PARETEST_TESTS_FOLDER;
+
+std::string schema_of(const fs::path& path) {
+  std::string schema;
+  require_history(path, [&](History& history) {
+    Query rows(history, "SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name");
+    for (std::string sql; rows.next(sql);) schema += sql + "\n";
+  });
+  return schema;
+}
+
+class Format1 : public testing::Test {
+ protected:
+  Format1() { fs::copy_file(tests_folder / "fixtures/format-1.db", path); }
+
+  ScratchFolder folder;
+  fs::path path = folder.path() / "history.db";
+  fs::path other = folder.path() / "other.db";
+  std::string content = read_file(tests_folder / "fixtures/format-1.txt");
+};
+
+TEST_F(Format1, IsReadWhole) {
+  EXPECT_EQ(history_text(path), content);
+}
+
+TEST_F(Format1, TakesNewRuns) {
+  Job job;
+  job.run = {.configuration = "Debug GNU-12", .started_us = 1'800'000'000'000'000};
+  job.cases = {"unit:Cart.Adds"};
+  job.outcomes = {{"unit:Cart.Adds", Outcome::passed}};
+  job.version = 5;
+  job.store(path);
+  EXPECT_NE(content.find("open fault"), std::string::npos);
+  EXPECT_EQ(history_text(path).find("open fault"), std::string::npos);
+}
+
+TEST_F(Format1, MergesIntoANewHistoryOfTheSameSchema) {
+  EXPECT_EQ(merge_histories(other, {&path, 1}).runs_added, 6U);
+  update_history(path, [](History& history) { history.exec("DELETE FROM deal"); });
+  EXPECT_EQ(history_text(other), history_text(path));
+  EXPECT_EQ(schema_of(other), schema_of(path)) << "a changed schema needs a new format";
+}
+
+TEST(Schema, IsDocumented) {
+  const std::string page = read_file(tests_folder / "../docs/history.md");
+  History history(":memory:", SQLite::OPEN_READWRITE);
+  history.exec(history_schema);
+  Query columns(history,
+                "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c"
+                " WHERE t.type = 'table'");
+  for (std::string table, column; columns.next(table, column);) {
+    const std::size_t row = page.find("\n| `" + table + "` |");
+    ASSERT_NE(row, std::string::npos) << table;
+    EXPECT_LT(page.find("`" + column + "`", row), page.find('\n', row + 1))
+        << table << "." << column;
+  }
+}
+
+}  // namespace
+}  // namespace paretest
