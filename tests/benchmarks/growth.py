@@ -42,7 +42,7 @@ def main() -> None:
     jobs: list[tuple[str, str, list[str | Path]]] = [
         ("select affected", "affected", [paretest, "select"]),
         ("select 10%", "10%", [paretest, "select"]),
-        ("ctest 1%", "1%", ["ctest"]),
+        ("ctest 10%", "10%", ["ctest"]),
         ("merge with a copy", "", [paretest, "merge", "--into", scratch, work / "copy.db"]),
         ("prune", "", [paretest, "prune", "--keep-runs", "300"])]
     for name, budget, command in jobs:

@@ -54,7 +54,9 @@ done
 PARETEST_DB=all.db run_json paretest select -B build --budget all --json
 expect_json '[.tests[] | select(.name | startswith("unit:")) | .time_us >= 30000] == [range(6) | true]'
 
-# Under a budget, the shards run just what `select` shows for them.
+# Under a budget, the shards run just what `select` shows for them. The times are made steady.
+sqlite3 all.db "UPDATE run SET gap_us = 0; UPDATE launch SET overhead_us = 0;
+  UPDATE test_state SET cpu_us = 0, suite_us = 0, wait_us = iif(instructions IS NULL, 100, 30000)"
 export PARETEST_BUDGET=70%
 for shard in 1 2; do
   PARETEST_DB=all.db paretest select -B build --shard "$shard/2" --json |
@@ -63,7 +65,7 @@ done | sort | tr -d '\n' >planned
 run_shards 2
 expect_equal "$(sorted_cases)" "$(<planned)"
 expect '^A?B?C?D?E?F?$' planned
-expect '^.{2,5}$' planned
+expect '^.{4}$' planned
 merge_shards
 unset PARETEST_BUDGET
 
