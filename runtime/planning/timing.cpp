@@ -144,7 +144,9 @@ double measure_machine_pace() {
   // The work is a library's, so it is the same however Paretest was compiled.
   constexpr double work_at_pace_1_us = 200;
   std::string text;
-  for (Digest piece = 0; piece < 4000; ++piece) text += std::to_string(combine(0, piece % 900));
+  for (Digest piece = 0; piece < 10'000; ++piece) {
+    text += std::to_string(combine(0, combine(0, piece) % 900) % 10'000'000);
+  }
   double least_us = std::numeric_limits<double>::max();
   for (int attempt = 0; attempt < 8; ++attempt) {
     const auto start = std::chrono::steady_clock::now();

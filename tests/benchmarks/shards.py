@@ -32,7 +32,9 @@ def main() -> None:
                 measured_s.append(measure(["ctest"], arguments.build, settings).cpu_s)
             print(f"{count} shards run {len(names)} tests, {len(set(names))} distinct, of "
                   f"{len(plan['tests'])}; the longest is predicted at "
-                  f"{max(predicted_us) * count / plan['full_us']:.3f} of the ideal, and took "
+                  f"{max(predicted_us) * count / sum(predicted_us):.3f} of their mean and "
+                  f"{max(predicted_us) * count / plan['full_us']:.3f} of the suite over {count}, "
+                  "and took "
                   f"{max(measured_s) * count / sum(measured_s):.3f} of their mean CPU time")
 
 
