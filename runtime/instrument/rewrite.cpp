@@ -79,7 +79,8 @@ Digest digest_of_source(std::string_view text, const Origin& origin) {
       at += directive.size();
       std::string_view rest = text.substr(at, text.find('\n', at) - at);
       std::string name;
-      if (take_string(rest, name) && fs::is_regular_file(origin.folder() / name)) {
+      std::error_code absent;
+      if (take_string(rest, name) && fs::is_regular_file(origin.folder() / name, absent)) {
         digest = digest_of(read_file(origin.folder() / name), digest);
       }
     }

@@ -6,12 +6,18 @@
 namespace paretest::instrument {
 namespace {
 
-/// The length of the quoted string that starts `text`, with its quotes.
-std::size_t quoted_size(std::string_view text) {
+/// The length of the quoted string that starts `text`, with its quotes. 0 if it does not end.
+std::size_t find_quoted_size(std::string_view text) {
   for (std::size_t at = 1; at < text.size(); at += text[at] == '\\' ? 2 : 1) {
     if (text[at] == '"') return at + 1;
   }
-  throw NotUnderstood("a string does not end");
+  return 0;
+}
+
+std::size_t quoted_size(std::string_view text) {
+  const std::size_t size = find_quoted_size(text);
+  if (size == 0) throw NotUnderstood("a string does not end");
+  return size;
 }
 
 /// Takes what follows a backslash, and returns the byte that it stands for.
@@ -58,7 +64,7 @@ std::uint32_t take_number(std::string_view& text) {
 
 bool take_string(std::string_view& text, std::string& bytes) {
   text = trim(text);
-  if (!text.starts_with('"')) return false;
+  if (!text.starts_with('"') || find_quoted_size(text) == 0) return false;
   for (std::string_view inside = take_name(text); !inside.empty();) {
     const char letter = inside.front();
     inside.remove_prefix(1);

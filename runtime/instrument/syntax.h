@@ -45,7 +45,7 @@ std::string_view take_name(std::string_view& text);
 std::uint32_t take_number(std::string_view& text);
 
 /// Takes blanks and a quoted string from the front of `text`, and appends its bytes to `bytes`.
-/// Returns false if there is none.
+/// Returns false if there is none, or if it does not end.
 bool take_string(std::string_view& text, std::string& bytes);
 
 /// Takes the trimmed text before the first `separator` outside quotes, and the separator.

@@ -115,6 +115,7 @@ TEST(Rewrite, LeavesAloneWhatItDoesNotUnderstand) {
 }
 
 TEST(Rewrite, SurvivesDamagedInput) {
+  EXPECT_TRUE(only_adds_to(".incbin \"unended\n.file\t\"too"));
   const std::string whole = varied_file();
   std::mt19937 random(1);
   for (int round = 0; round < 3000; ++round) {
