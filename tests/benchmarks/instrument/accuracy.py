@@ -17,7 +17,7 @@ import statistics
 import subprocess
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from instrument.callgrind import Profile, profile_cases, with_aliases
@@ -128,6 +128,15 @@ def gcov_lines(study: Study, flag: str) -> dict[tuple[Path, int], bool]:
     return ran
 
 
+def text_of(path: Path, line: int) -> str:
+    return lines_of(path)[line - 1]
+
+
+@cache
+def lines_of(path: Path) -> list[str]:
+    return path.read_text(errors="replace").split("\n")
+
+
 def is_statement(text: str) -> bool:
     """Labels, braces and the heads of functions have no instructions of their own."""
     text = re.sub(r"//.*|/\*.*?\*/|^\s*(case\b.*[^:]|\w+):(?!:)", "", text).strip()
@@ -146,16 +155,17 @@ def measure_lines(study: Study) -> None:
         ours = {(Path(path.replace("<source>", str(study.arguments.source))), int(line))
                 for path, line in study.tool("lines", study.spool)}
         pairs += sum(ran.values())
-        extra += sum(1 for key in ours if ran.get(key) is False)
+        extra += sum(1 for key in ours if ran.get(key) is False and is_statement(text_of(*key)))
         missed.update(key for key, hit in ran.items() if hit and key not in ours)
     statements = 0
     for (path, line), count in missed.most_common():
-        text = path.read_text(errors="replace").split("\n")[line - 1]
+        text = text_of(path, line)
         if is_statement(text):
             statements += count
             print(f"  missed {count} times: {path.name}:{line}: {text.strip()}")
     print(f"{len(cases)} cases, {pairs} pairs of case and line: {missed.total() / pairs:.2%} "
-          f"missed, {statements / pairs:.3%} statements; {extra / pairs:.2%} that gcov denies")
+          f"missed, {statements / pairs:.3%} statements; "
+          f"{extra / pairs:.2%} statements that gcov denies")
 
 
 def commands_of(study: Study, variant: str) -> list[str]:
