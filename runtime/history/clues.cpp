@@ -1,6 +1,7 @@
 #include "history/clues.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace paretest {
 namespace {
@@ -61,6 +62,11 @@ Cause ClueReader::cause_of(PhraseId suspect) {
   return entry->second;
 }
 
+bool ClueReader::was_unchanged(RunIndex run, TestId test) {
+  if (std::exchange(verdicts_run_, run) != run) verdicts_ = evidence_.verdicts(run);
+  return verdicts_[test].unchanged();
+}
+
 Clue ClueReader::read(RunIndex run, TestId test) {
   Clue clue;
   const std::string_view name = evidence_.names()[test];
@@ -78,6 +84,7 @@ Clue ClueReader::read(RunIndex run, TestId test) {
   for (const StoredSuspect& suspect : failure->suspects) {
     clue.causes.push_back({cause_of(suspect.name), suspect.passes});
   }
+  if (clue.causes.empty() && was_unchanged(run, test)) clue.causes.push_back({no_change});
   std::ranges::sort(clue.causes, {}, [](const Suspicion& suspicion) {
     return std::pair(suspicion.cause, ~suspicion.passes);
   });

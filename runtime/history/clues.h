@@ -15,6 +15,9 @@ namespace paretest {
 /// are one cause, and so are the bodies of all tests, into which a header's constants are compiled.
 using Cause = Digest;
 
+/// Stands for the cause of a failure that no change reached, which is not that of any other kind.
+inline constexpr Cause no_change = 0;
+
 struct Suspicion {
   Cause cause = 0;
   std::uint32_t passes = 0;  ///< The tests that depended on it in the same run, and passed.
@@ -44,8 +47,11 @@ class ClueReader {
 
  private:
   Cause cause_of(PhraseId suspect);
+  bool was_unchanged(RunIndex run, TestId test);
 
   Evidence& evidence_;
+  RunIndex verdicts_run_ = no_run;
+  std::vector<Verdict> verdicts_;
   std::unordered_map<PhraseId, Cause> causes_;
   std::unordered_map<Cause, std::string> names_;
 };

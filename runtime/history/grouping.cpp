@@ -263,6 +263,7 @@ class Grouper {
     std::vector<const Clue*> clues;
     for (const Member& member : group.members) clues.push_back(&member.clue);
     const std::map<Cause, double> scores = suspiciousness(clues);
+    std::erase(group.causes, no_change);
     std::ranges::sort(group.causes, {}, [&](Cause cause) {
       return std::pair(-scores.at(cause), std::string_view(clues_.name_of(cause)));
     });

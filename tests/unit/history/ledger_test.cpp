@@ -108,6 +108,16 @@ TEST_F(Ledgers, AConfirmedFaultIsNeverAFlake) {
   EXPECT_EQ(summary(), "1 fixed: A");
 }
 
+TEST_F(Ledgers, AConfirmedFlakeJoinsNoFaultThatAChangeCaused) {
+  edit("f", {"A"});
+  run({}, {"C"});
+  const TestNames names(history);
+  Evidence evidence(history, names);
+  const Streak flake{.test = 2, .failed = {1}};
+  decide(evidence, DecisionKind::confirm, {&flake, 1}, "");
+  EXPECT_EQ(summary(), "1 open: A; 2 open: C");
+}
+
 TEST_F(Ledgers, ShardsSeeOneFault) {
   edit("f", {"A", "B"});
   const auto one = fork(1);
