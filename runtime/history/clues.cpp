@@ -3,10 +3,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/text.h"
+
 namespace paretest {
 namespace {
 
 constexpr std::string_view test_bodies = "the test's own code";
+
+std::string without_noise(std::string name) {
+  replace_all(name, "[abi:cxx11]", "");
+  replace_all(name,
+              "std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >",
+              "std::string");
+  return name;
+}
 
 }  // namespace
 
@@ -53,7 +63,7 @@ std::string template_family(std::string_view name) {
 Cause ClueReader::cause_of(PhraseId suspect) {
   const auto [entry, is_new] = causes_.try_emplace(suspect);
   if (is_new) {
-    const std::string& text = evidence_.failures().text(suspect);
+    const std::string text = without_noise(evidence_.failures().text(suspect));
     const bool is_test = text.find("::TestBody()") != std::string::npos;
     const std::string name = is_test ? std::string(test_bodies) : template_family(text);
     entry->second = digest_of(name);

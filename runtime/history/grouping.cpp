@@ -248,13 +248,14 @@ class Grouper {
     }
   }
 
-  /// A later group, failing in `run`, whose cause reached the streak's test when that group began.
+  /// A later group, failing in `run`, whose cause reached the streak's test when that group began,
+  /// and with which the test recovered.
   std::pair<Group*, Clue> heir_of(const Streak& streak, const Group& own, RunIndex run) {
     for (Group& group : groups_) {
       if (&group <= &own || group.began > run || group.ended <= run) continue;
       const Clue clue =
           clues_.read(*std::ranges::lower_bound(streak.failed, group.began), streak.test);
-      if (group.can_explain(clue) && streak.last() < group.ended) return {&group, clue};
+      if (group.can_explain(clue) && group.recoveries.contains(streak.ended)) return {&group, clue};
     }
     return {};
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -150,6 +151,7 @@ class Ingest {
     }
     if (!failures_.empty() && ticket_.run.budget.empty()) ranking.apply(names_, results_);
     for (Failure& failure : failures_) {
+      add_twins(failure.suspects);
       for (const std::string& suspect : failure.suspects) {
         failure.suspect_passes.push_back(passes_of_suspect(suspect));
       }
@@ -182,11 +184,40 @@ class Ingest {
     if (change == nullptr) return;
     for (const FunctionId function : change->functions) {
       std::string& name = function_names_[function];
-      if (name.empty()) name = demangle(state_.catalog[function].symbol);
+      if (name.empty()) {
+        name = demangle(state_.catalog[function].symbol);
+        note_source(name, function, seen.recorded.recording);
+      }
       failure.suspects.push_back(name);
       suspect_functions_.try_emplace(name, function);
     }
     for (const std::string& input : change->inputs) failure.suspects.push_back(shown_path(input));
+  }
+
+  void note_source(const std::string& name, FunctionId function, const Recording& recording) {
+    const Program* program =
+        recording.program ? workspace_.program(recording.program->modules) : nullptr;
+    if (program == nullptr) return;
+    const std::optional<FunctionIndex> index = program->find_key(state_.catalog[function].key);
+    if (!index || program->functions()[*index].block_count == 0) return;
+    Digest source = 0;
+    for (const SourceLine& line : program->lines(*index, 0)) {
+      source += digest_of(program->files()[line.file], line.line);
+    }
+    if (source == 0) return;
+    suspect_sources_[name] = source;
+    twins_[source].insert(name);
+  }
+
+  /// Functions that are compiled from the same lines, as by a macro, change by one edit. Suspecting
+  /// one of them beside each of the others puts their failures into one fault.
+  void add_twins(std::vector<std::string>& suspects) {
+    std::set<std::string> all(suspects.begin(), suspects.end());
+    for (const std::string& suspect : suspects) {
+      const auto source = suspect_sources_.find(suspect);
+      if (source != suspect_sources_.end()) all.insert(*twins_[source->second].begin());
+    }
+    suspects.assign(all.begin(), all.end());
   }
 
   std::uint32_t passes_of_suspect(const std::string& suspect) {
@@ -254,6 +285,8 @@ class Ingest {
   std::vector<Failure> failures_;
   std::unordered_map<FunctionId, std::string> function_names_;
   std::unordered_map<std::string, FunctionId> suspect_functions_;
+  std::unordered_map<std::string, Digest> suspect_sources_;
+  std::unordered_map<Digest, std::set<std::string>> twins_;
   std::unordered_map<FunctionId, std::uint32_t> function_passes_;
   std::unordered_map<std::string, std::uint32_t> input_passes_;
   Ingested done_;

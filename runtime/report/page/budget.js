@@ -84,7 +84,8 @@ function budgetSection(moved, showTests) {
   }
   const steps = 200;
   const shareOf = (point) => point.time_us / whole.time_us;
-  const least = clamp(10 ** Math.floor(Math.log10(shareOf(points[0]))), 1e-4, 0.01);
+  const leastOfInterest = Math.min(shareOf(points[elbow]) / 3, currentShare ?? 1);
+  const least = clamp(10 ** Math.floor(Math.log10(leastOfInterest)), 1e-4, 0.01);
   const series = [
     ['accent', 'coverage', 'Coverage'],
     ['violet', 'faults', 'Past faults revealed'],

@@ -98,3 +98,16 @@ expect '^TN:unit_Cart_Adds$' tests.info
 run genhtml --show-details --output-directory coverage tests.info
 expect_no 'WARNING|ERROR'
 expect '\(4 of 5 lines\)'
+
+# One edit that a macro compiles into two functions is one fault.
+write tax.cpp <<'EOF'
+#define TAX(name) int name(int price) { return price / 10; }
+TAX(tax) TAX(duty)
+EOF
+replace shop_test.cpp 'EXPECT_EQ(tax(19), 1);' 'int duty(int); EXPECT_EQ(duty(19), 1);'
+build
+run_ctest -R Tax
+replace tax.cpp '/ 10' '/ 2'
+build
+run_ctest_failing -R Tax
+expect 'new fault 5: 2 tests'
