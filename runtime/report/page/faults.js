@@ -81,7 +81,7 @@ function drawTimeline(width) {
     const y = base - 4 - (lane + 1) * pitch;
     const title = `#${fault.id}, ${fault.state}: ${fault.suspects[0] ?? testName(fault.tests[0])}`;
     const fits =
-      pitch > 16 && (faultEnd(fault) - fault.first) * step > 7 * `${fault.id}`.length + 6;
+      pitch > 16 && (faultEnd(fault) - fault.first) * step > 7 * `${fault.id}`.length + 2;
     return svg(
       'a',
       {href: faultAddress(fault), tabindex: -1},
