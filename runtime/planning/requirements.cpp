@@ -20,6 +20,18 @@ using LineKey = std::uint64_t;  // The file above the line number.
 
 constexpr std::uint32_t out_of_scope = ~0U;
 
+/// The weight of the longest weighted path that holds `file`.
+Weight weight_of(const std::string& file, const Build& build) {
+  const fs::path relative = build.local(file).lexically_relative(build.source_root);
+  const PathWeight* best = nullptr;
+  for (const PathWeight& weighted : build.weights) {
+    const fs::path within = relative.lexically_relative(weighted.path);
+    if (within.empty() || *within.begin() == "..") continue;
+    if (best == nullptr || weighted.path.size() >= best->path.size()) best = &weighted;
+  }
+  return best != nullptr ? best->weight : 1;
+}
+
 class Pieces {
  public:
   Pieces(const FunctionCatalog& catalog, const Build& build, Scope scope,
@@ -70,10 +82,14 @@ class Pieces {
     return function;
   }
 
+  [[nodiscard]] bool in_scope(const std::string& file) const {
+    if (scope_ == Scope::all_sources) return !file.starts_with('/');
+    return build_.is_product_source(file) && weight_of(file, build_) > 0;
+  }
+
   std::uint32_t number_of(const std::string& file) {
     const auto [entry, added] = numbers_.try_emplace(file, out_of_scope);
-    if (added &&
-        (scope_ == Scope::product ? build_.is_product_source(file) : !file.starts_with('/'))) {
+    if (added && in_scope(file)) {
       entry->second = files_.size();
       files_.push_back(file);
     }
@@ -140,18 +156,6 @@ std::vector<std::vector<std::uint32_t>> group_lines(const std::vector<std::vecto
     }
   }
   return piece_groups;
-}
-
-/// The weight of the longest weighted path that holds `file`.
-Weight weight_of(const std::string& file, const Build& build) {
-  const fs::path relative = build.local(file).lexically_relative(build.source_root);
-  const PathWeight* best = nullptr;
-  for (const PathWeight& weighted : build.weights) {
-    const fs::path within = relative.lexically_relative(weighted.path);
-    if (within.empty() || *within.begin() == "..") continue;
-    if (best == nullptr || weighted.path.size() >= best->path.size()) best = &weighted;
-  }
-  return best != nullptr ? best->weight : 1;
 }
 
 }  // namespace
