@@ -58,6 +58,7 @@ bool is_number_type(std::optional<Dwarf_Die> type) {
   Dwarf_Die plain;
   if (!type || dwarf_peel_type(&*type, &plain) != 0) return false;
   const int tag = dwarf_tag(&plain);
+  if (tag == DW_TAG_array_type) return is_number_type(type_of(plain));
   const std::string_view name = name_of(plain);
   const bool is_atomic = name.starts_with("atomic<") && name.find_first_of("*:") == name.npos;
   return tag == DW_TAG_base_type || tag == DW_TAG_enumeration_type || is_atomic;
@@ -79,7 +80,12 @@ bool may_be_mutable(Dwarf_Die member) {
   const char* path = dwarf_decl_file(&member);
   int line = 0;
   if (path == nullptr || dwarf_decl_line(&member, &line) != 0) return true;
-  std::ifstream source(path);
+  // The path is relative to the compiler's folder where ccache has a base directory.
+  Dwarf_Die unit;
+  Dwarf_Attribute attribute;
+  const char* folder = dwarf_formstring(
+      dwarf_attr(dwarf_diecu(&member, &unit, nullptr, nullptr), DW_AT_comp_dir, &attribute));
+  std::ifstream source(fs::path(folder == nullptr ? "" : folder) / path);
   bool is_mutable = false;
   for (std::string text; std::getline(source, text);) {
     is_mutable |= text.find("mutable") != std::string::npos;
@@ -87,6 +93,15 @@ bool may_be_mutable(Dwarf_Die member) {
     if (text.ends_with(';')) is_mutable = false;
   }
   return true;
+}
+
+/// A tag type, such as `struct Null {}`, has nothing to change.
+bool is_empty(Dwarf_Die type) {
+  std::vector<Dwarf_Die> parts = children_of(type);
+  return dwarf_bytesize(&type) == 1 &&
+         std::none_of(parts.begin(), parts.end(), [](Dwarf_Die& part) {
+           return dwarf_tag(&part) == DW_TAG_member || dwarf_tag(&part) == DW_TAG_inheritance;
+         });
 }
 
 /// Decides whether all that a variable holds or points to is const.
@@ -116,7 +131,7 @@ class TypeCheck {
       case DW_TAG_structure_type:
       case DW_TAG_class_type:
       case DW_TAG_union_type:
-        return is_const && has_frozen_parts(*type, depth + 1);
+        return is_const ? has_frozen_parts(*type, depth + 1) : is_empty(*type);
       default:
         return false;
     }
