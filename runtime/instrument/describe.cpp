@@ -100,7 +100,10 @@ class Describer {
       if (callee != DigestMap::absent && !is_label)
         record.exit = BlockRecord::first_callee + callee;
     } else if (last.operation.is_indirect) {
-      record.exit = BlockRecord::indirect_call;
+      const bool is_switch =
+          block.end > 1 &&
+          is_table_jump(routine.instructions[block.end - 2].operation, last.operation);
+      if (!is_switch) record.exit = BlockRecord::indirect_call;
     }
     return record;
   }

@@ -114,6 +114,13 @@ Operation decode(std::string_view statement) {
   return operation;
 }
 
+bool is_table_jump(const Operation& previous, const Operation& jump) {
+  // Position-independent tables hold offsets, and nobody adds to the address of a function.
+  const bool adds_offset = previous.mnemonic == "addq" && previous.operands.starts_with('%') &&
+                           previous.operands.ends_with(jump.operands.substr(1));
+  return jump.flow == Flow::jump && adds_offset;
+}
+
 bool is_stack_pointer(std::string_view frame_register) {
   return frame_register == "7" || frame_register == "%rsp";
 }

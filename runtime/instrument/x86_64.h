@@ -34,6 +34,10 @@ struct Operation {
 /// Classifies one instruction in AT&T syntax.
 [[nodiscard]] Operation decode(std::string_view statement);
 
+/// Whether an indirect `jump` that follows `previous` surely goes through a switch's table, and is
+/// no tail call.
+[[nodiscard]] bool is_table_jump(const Operation& previous, const Operation& jump);
+
 /// Whether call frame directives mean the stack pointer by this register.
 [[nodiscard]] bool is_stack_pointer(std::string_view frame_register);
 
