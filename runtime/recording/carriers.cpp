@@ -1,11 +1,12 @@
 // A container, a pointer or a file can keep the result of anything that a test did, so all of the
 // test's work is passed on through it.
 //
-// A plain number is narrower. Were it treated alike, one `static int next_id` would make each test
-// depend on all before it. A number gets its value from a function that names it, or from a caller
-// of one, as in `if (!slot()) slot() = compute()`. So it passes on those functions and all that
-// they call. If any of them escapes the call graph, it passes on everything after all. Work that a
-// flag merely triggers is covered in the same way, and leaves its result in carriers of its own.
+// A plain number, or an array of them, is narrower. Were it treated alike, one `static int next_id`
+// would make each test depend on all before it. A number gets its value from a function that names
+// it, or from a caller of one, as in `if (!slot()) slot() = compute()`. So it passes on those
+// functions and all that they call. If any of them escapes the call graph, it passes on everything
+// after all. Work that a flag merely triggers is covered in the same way, and leaves its result in
+// carriers of its own.
 
 #include "recording/carriers.h"
 

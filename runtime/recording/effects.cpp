@@ -69,7 +69,11 @@ bool escapes(const Program& program, FunctionIndex function) {
   }
   const std::vector<std::string_view> used = program.external_references(function);
   const std::vector<std::string_view> called = program.external_callees(function);
-  return std::any_of(used.begin(), used.end(), is_setting) ||
+  const bool alters_a_standard_stream =
+      std::any_of(used.begin(), used.end(), [](auto name) { return name.starts_with("_ZSt4c"); }) &&
+      std::any_of(called.begin(), called.end(),
+                  [](auto name) { return contains(name, "5rdbuf") || contains(name, "5imbue"); });
+  return alters_a_standard_stream || std::any_of(used.begin(), used.end(), is_setting) ||
          !std::all_of(called.begin(), called.end(), is_self_contained);
 }
 

@@ -73,9 +73,9 @@ bool is_self_contained(std::string_view symbol) {
                                   "8UnitTest3Run", "Capture", "ReadEntireFile", "8FilePath"});
   }
   if (belongs_to_standard_library(symbol)) {
-    return !contains_any(symbol, {"fstream", "filebuf", "basic_file", "filesystem", "6thread",
-                                  "6locale6global", "set_terminate", "set_new_handler",
-                                  "set_default_resource", "sync_with_stdio", "5rdbuf", "5imbue"});
+    return !contains_any(
+        symbol, {"fstream", "filebuf", "basic_file", "filesystem", "6thread", "6locale6global",
+                 "set_terminate", "set_new_handler", "set_default_resource", "sync_with_stdio"});
   }
   return is_self_contained_c_function(symbol);
 }

@@ -76,6 +76,7 @@ class Study:
         verdicts = find_failures(self.launches, plan, subject.work)
         chosen = set(plan["order"])
         ranks = [rank for rank, name in enumerate(plan["order"]) if name in verdicts.failed]
+        times_us = {test["name"]: test["time_us"] for test in plan["tests"]}
         runs = {}
         for budget in self.budgets if verdicts.failed else []:
             runs[budget] = dataclasses.asdict(subject.ctest(budget, False, self.timeout_s))
@@ -84,8 +85,9 @@ class Study:
         self.note(kind="mutant", **record, failed=sorted(verdicts.failed),
                   unrun=sorted(verdicts.unrun), hangs=verdicts.hangs,
                   missed=sorted(verdicts.failed - chosen), affected=len(chosen),
-                  affected_us=sum(test["time_us"] for test in plan["tests"] if test["chosen"]),
-                  first_failure=min(ranks, default=None), runs=runs)
+                  affected_us=sum(times_us[name] for name in chosen),
+                  first_failure=min(ranks, default=None), runs=runs,
+                  direct=sum(test["reason"].startswith("executes") for test in plan["tests"]))
 
     def judge_in_crowd(self, edits: list[Edit]) -> None:
         """Hides each of the faults among the same harmless edits."""
