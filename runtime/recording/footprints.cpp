@@ -6,14 +6,15 @@
 namespace paretest {
 namespace {
 
-bool precedes(const BlockWord& one, const BlockWord& other) {
+constexpr auto precedes = [](const BlockWord& one, const BlockWord& other) {
   return std::tie(one.function, one.word) < std::tie(other.function, other.word);
-}
+};
 
 void normalise_blocks(std::vector<BlockWord>& blocks) {
   const auto out_of_order = [](const auto& one, const auto& next) { return !precedes(one, next); };
   if (std::adjacent_find(blocks.begin(), blocks.end(), out_of_order) == blocks.end()) return;
-  std::sort(blocks.begin(), blocks.end(), precedes);
+  // They come in sorted runs, which a merge sort handles best.
+  std::stable_sort(blocks.begin(), blocks.end(), precedes);
   std::size_t last = 0;
   for (const BlockWord& word : blocks) {
     if (precedes(blocks[last], word)) blocks[++last] = word;

@@ -24,11 +24,13 @@ MUTANTS_PER_CROWD = 15
 
 
 class Study:
-    def __init__(self, subject: Subject, files: list[str], seed: int, budgets: list[str]) -> None:
+    def __init__(self, subject: Subject, files: list[str], arguments: argparse.Namespace) -> None:
         self.subject = subject
         self.files = files
-        self.seed = seed
-        self.budgets = budgets
+        self.seed: int = arguments.seed
+        self.budgets = [] if arguments.safety_only else BUDGETS
+        self.free_start: bool = arguments.free_start
+        self.start_share = 0.0
         self.results = subject.work / "mutants.jsonl"
         self.launches: Any = None
         self.timeout_s = 0.0
@@ -46,6 +48,14 @@ class Study:
         objects = sorted(self.subject.build_folder.rglob(file.rpartition("/")[2] + ".o"))
         return hashlib.sha256(b"".join(each.read_bytes() for each in objects)).digest()
 
+    def setting(self, budget: str) -> str:
+        """The PARETEST_BUDGET that leaves this share of the tests' time after any free start-up."""
+        share = self.start_share + float(budget[:-1]) / 100 * (1 - self.start_share)
+        return f"{100 * share:.3f}%"
+
+    def note_start_share(self, full_us: int, tests_us: int) -> None:
+        self.start_share = 1 - tests_us / full_us if self.free_start else 0
+
     def record_baseline(self) -> None:
         subject = self.subject
         subject.configure()
@@ -58,13 +68,17 @@ class Study:
             if any(run.failed for run in runs):
                 raise SystemExit("the project's tests fail before any mutation")
             plan = subject.select("all")
+            self.note_start_share(plan["full_us"], sum(test["time_us"] for test in plan["tests"]))
             self.note(kind="baseline", full=dataclasses.asdict(runs[-1]), full_us=plan["full_us"],
                       time_us={test["name"]: test["time_us"] for test in plan["tests"]},
                       always_affected=[test["name"] for test in plan["tests"] if test["affected"]],
                       blind_order=plan["order"],
-                      blind={budget: subject.select(budget)["order"] for budget in self.budgets})
+                      blind={budget: subject.select(self.setting(budget))["order"]
+                             for budget in self.budgets})
         self.launches = subject.launches()
-        self.timeout_s = 2 + self.records("baseline")[0]["full_us"] / 1e6
+        baseline = self.records("baseline")[0]
+        self.note_start_share(baseline["full_us"], sum(baseline["time_us"].values()))
+        self.timeout_s = 2 + baseline["full_us"] / 1e6
 
     def judge(self, edit: Edit) -> None:
         subject = self.subject
@@ -79,8 +93,9 @@ class Study:
         times_us = {test["name"]: test["time_us"] for test in plan["tests"]}
         runs = {}
         for budget in self.budgets if verdicts.failed else []:
-            runs[budget] = dataclasses.asdict(subject.ctest(budget, False, self.timeout_s))
-            if runs[budget]["failed"]:
+            run = subject.ctest(self.setting(budget), False, self.timeout_s)
+            runs[budget] = dataclasses.asdict(run)
+            if run.failed:
                 break
         self.note(kind="mutant", **record, failed=sorted(verdicts.failed),
                   unrun=sorted(verdicts.unrun), hangs=verdicts.hangs,
@@ -103,7 +118,8 @@ class Study:
                 for edit in edits:
                     with applied(root, [edit]):
                         if self.subject.build():
-                            run = self.subject.ctest(CROWD_BUDGET, False, self.timeout_s)
+                            budget = self.setting(CROWD_BUDGET)
+                            run = self.subject.ctest(budget, False, self.timeout_s)
                             self.note(kind="crowd", edit=dataclasses.asdict(edit),
                                       run=dataclasses.asdict(run))
                 return
@@ -140,6 +156,8 @@ def main() -> None:
                         help="how many of them to hide among nine harmless edits")
     parser.add_argument("--safety-only", action="store_true",
                         help="try no budgets, as for a suite whose time is mostly its start-up")
+    parser.add_argument("--free-start", action="store_true",
+                        help="add the start-up of the test programs to each budget")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     subject = Subject(arguments)
@@ -154,7 +172,7 @@ def main() -> None:
     files = sorted(matching(arguments.files) - matching(arguments.skip))
     for file in files:
         (subject.source / file).touch()
-    study = Study(subject, files, arguments.seed, [] if arguments.safety_only else BUDGETS)
+    study = Study(subject, files, arguments)
     study.run(arguments.killed, 0 if arguments.safety_only else arguments.crowd)
 
 

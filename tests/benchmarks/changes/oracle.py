@@ -51,6 +51,8 @@ def watch(process: "subprocess.Popen[bytes]", pending: dict[str, Any], verdicts:
     running, any_started, rest = None, False, b""
     since_cpu_s, since_s, hung = 0.0, time.monotonic(), False
     while not hung:
+        # Taken before the output is read, so that time spent on a later case is never counted.
+        used_s = cpu_s(process.pid)
         if select.select([process.stdout], [], [], 0.05)[0]:
             chunk = os.read(process.stdout.fileno(), 1 << 16)
             if not chunk:
@@ -66,7 +68,7 @@ def watch(process: "subprocess.Popen[bytes]", pending: dict[str, Any], verdicts:
                 since_cpu_s, since_s = cpu_s(process.pid), time.monotonic()
             time.sleep(0.002)
         allowed_s = HANG_MARGIN_S + (HANG_FACTOR * running["time_us"] / 1e6 if running else 1)
-        hung = (cpu_s(process.pid) - since_cpu_s > allowed_s
+        hung = (used_s - since_cpu_s > allowed_s
                 or time.monotonic() - since_s > STALL_S + allowed_s)
     if hung:
         process.kill()

@@ -53,7 +53,7 @@ def main() -> None:
                len(failed - set(plan["order"])), full.wall_s, affected.wall_s, full.cpu_s,
                affected.cpu_s]
         rows.append(row)
-        print(commit, *(round(value, 2) for value in row), flush=True)
+        print(commit, *(round(value, 2) for value in row), *sorted(failed), flush=True)
     print("total", *(round(sum(column), 2) for column in zip(*rows)))
 
 

@@ -9,7 +9,7 @@ target_compile_definitions(unit PRIVATE SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit GTest::gtest_main)
 add_test(NAME unit COMMAND unit)
 END
-kinds=(Static Nested Flag Setter Accessor Virtual Thread Mutable Chained Disk)
+kinds=(Static Nested Flag Setter Memo Accessor Virtual Thread Mutable Chained Disk)
 for kind in "${kinds[@]}" Steady Local; do
   echo "int value_$kind() { return 1; }"
 done | write values.cpp
@@ -18,7 +18,7 @@ write lazy.txt <<<1
 write caches.cpp <<'END'
 #include <stdio.h>
 int value_Static(), value_Nested(), value_Flag(), value_Accessor(), value_Virtual(), value_Thread();
-int value_Mutable(), value_Chained(), value_Disk(), value_Steady(), value_Setter();
+int value_Mutable(), value_Chained(), value_Disk(), value_Steady(), value_Setter(), value_Memo();
 
 static int number_in(const char* path) {
   int number = 0;
@@ -43,6 +43,9 @@ static int stored;
 int fetch() { return stored; }
 int store(int value) { return stored = value; }
 int get_Setter() { return fetch() ? fetch() : store(value_Setter()); }
+
+static int& recall(int* table, int key) { return table[key] ? table[key] : table[key] = value_Memo(); }
+int get_Memo() { static int table[4]; return recall(table, 2); }
 
 __attribute__((noinline)) int next_id() { static int count; return ++count; }
 int get_Counted() { return next_id() > 0; }
@@ -87,7 +90,7 @@ TEST(Early, Link) { EXPECT_TRUE(get_Link() == 1); }
   TEST(kind, Second) { EXPECT_TRUE(get_##kind() == 1); }
 TWICE(Steady) TWICE(Static) TWICE(Nested) TWICE(StaticFile) TWICE(Thread) TWICE(Flag)
 TWICE(LazyFile) TWICE(Accessor) TWICE(Virtual) TWICE(Mutable) TWICE(Chained) TWICE(Disk)
-TWICE(Setter) TWICE(Counted)
+TWICE(Setter) TWICE(Memo) TWICE(Counted)
 static int cleared_at_exit = atexit(clear_disk);
 END
 
