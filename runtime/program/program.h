@@ -136,8 +136,8 @@ class Program {
   /// Whether debug information shows that the variable cannot change once it is initialised: it is
   /// const, and holds no pointer, reference or smart pointer to what is not. Unknown is not const.
   [[nodiscard]] bool is_const(GlobalIndex global) const;
-  /// Whether debug information shows that the variable is one number, flag or enumerator, atomic or
-  /// not, and so leads to no other memory.
+  /// Whether debug information shows that the variable is a number, flag or enumerator, atomic or
+  /// not, or an array of them, and so leads to no other memory.
   [[nodiscard]] bool is_number(GlobalIndex global) const;
 
   /// The functions of .init_array and of .fini_array: module by module, each in its array's order.
