@@ -2,10 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <bit>
 #include <map>
 #include <random>
 #include <set>
+#include <span>
 
 namespace paretest {
 namespace {
