@@ -8,6 +8,7 @@
 #   perhaps:          the same, under a condition that cannot be decided now
 #   headers:TARGET    a library whose include directories hold GoogleTest's headers
 #   abi:TEXT          a compile option, definition or feature that the listener must share
+#   after:TARGET      add_dependencies() has this target built first
 #   local:            some flag can be evaluated only in the target's own directory
 #   unseen:NAME       a link item whose files are not known
 # Each item is visited once, so the work grows with the size of the link lines, not of the paths
@@ -98,6 +99,7 @@ function(_paretest_describe_link target)
   set(facts "")
   _paretest_add_compiled_objects(${target})
   _paretest_add_flag_facts(${target} "")
+  _paretest_add_dependency_facts(${target})
   _paretest_properties(flags ${target} LINK_FLAGS)
   separate_arguments(flags UNIX_COMMAND "${flags}")
   _paretest_add_link_options("${flags}")
@@ -126,6 +128,7 @@ function(_paretest_describe_item item)
     endif()
   elseif(imported OR TARGET "${item}")
     _paretest_add_flag_facts(${item} INTERFACE_)
+    _paretest_add_dependency_facts(${item})
     _paretest_properties(links ${item} INTERFACE_LINK_LIBRARIES INTERFACE_LINK_LIBRARIES_DIRECT)
     _paretest_append_object_sources(links ${item} INTERFACE_SOURCES)
     if(imported)
@@ -174,6 +177,13 @@ function(_paretest_add_built_library target)
   elseif(direct MATCHES "GTest::|g(test|mock)")
     list(APPEND facts headers:${target})
   endif()
+  set(facts "${facts}" PARENT_SCOPE)
+endfunction()
+
+function(_paretest_add_dependency_facts target)
+  _paretest_properties(dependencies ${target} MANUALLY_ADDED_DEPENDENCIES)
+  list(TRANSFORM dependencies PREPEND after:)
+  list(APPEND facts ${dependencies})
   set(facts "${facts}" PARENT_SCOPE)
 endfunction()
 
