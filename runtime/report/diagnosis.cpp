@@ -129,6 +129,26 @@ class Doctor {
     }
   }
 
+  /// A program that is only an argument counts as named, since a wrapper may start it.
+  void check_registration(const Build& build, const Suite& suite) {
+    std::vector<std::string> unnamed;
+    for (const Target& target : build.targets) {
+      if (!target.is_test || !fs::exists(target.file)) continue;
+      const std::string file_name = target.file.filename();
+      const auto names_it = [&](const SuiteLaunch& launch) {
+        if (!launch.identity.executable.empty()) return launch.identity.executable == target.name;
+        return std::ranges::any_of(launch.ctest.command, [&](const std::string& word) {
+          return word.find(file_name) != std::string::npos;
+        });
+      };
+      if (std::ranges::none_of(suite.launches, names_it)) unnamed.push_back(target.name);
+    }
+    if (!unnamed.empty()) {
+      note(Health::warning, "no CTest test names " + some_of(unnamed),
+           "register each with add_test() or gtest_discover_tests(), unless a script runs it");
+    }
+  }
+
   void check_patterns(const Build& build, const Suite& suite) {
     const auto check_pattern = [&](const char* function, const std::string& pattern) {
       if (std::none_of(suite.tests.begin(), suite.tests.end(), [&](const Test& test) {
@@ -164,6 +184,7 @@ std::vector<Finding> diagnose(const fs::path& folder, const std::string& build_t
   Suite suite;
   if (doctor.check("history", [&] { suite = load_build_suite(workspace, NewBuild::accept); })) {
     doctor.check("history", [&] { doctor.check_history(build, suite); });
+    doctor.check("tests", [&] { doctor.check_registration(build, suite); });
     doctor.check("tests", [&] { doctor.check_recordings(suite); });
     if (!suite.runs.empty()) doctor.check("tests", [&] { doctor.check_patterns(build, suite); });
   }
