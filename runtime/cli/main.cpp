@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "cli/command.h"
+#include "support/heap.h"
 
 namespace paretest {
 namespace {
@@ -55,6 +56,7 @@ ExitCode run(int argc, char** argv) {
 }  // namespace paretest
 
 int main(int argc, char** argv) {
+  paretest::prefer_huge_pages();
   // A limit on the size of files is then an error to report, and does not fail the ctest above.
   std::signal(SIGXFSZ, SIG_IGN);
   try {

@@ -189,6 +189,10 @@ class Planner {
     plan_.full_coverage = reachable.coverage(coverage_, line_groups_);
     plan_.faults = reached.fault_count();
     plan_.full_faults = reachable.fault_count();
+    if (plan_.gap && reached.requirements == reachable.requirements &&
+        reached.faults == reachable.faults) {
+      plan_.gap = 0;
+    }
   }
 
   void order(const Schedule& own) {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "program/program.h"
 #include "recording/recording.h"
+#include "support/digest_map.h"
 
 namespace paretest {
 
@@ -20,11 +20,11 @@ class FunctionCatalog {
  public:
   /// The id of `function`, which is added if it is new.
   FunctionId intern(const Function& function) {
-    const auto [entry, added] = ids_.try_emplace(function.fingerprint, versions_.size());
-    if (added) {
+    const FunctionId id = ids_.emplace(function.fingerprint, versions_.size());
+    if (id == versions_.size()) {
       versions_.push_back({function.key, function.fingerprint, std::string(function.symbol)});
     }
-    return entry->second;
+    return id;
   }
 
   [[nodiscard]] const FunctionVersion& operator[](FunctionId id) const { return versions_[id]; }
@@ -32,7 +32,7 @@ class FunctionCatalog {
 
  private:
   std::vector<FunctionVersion> versions_;
-  std::unordered_map<Digest, FunctionId> ids_;
+  DigestMap ids_;
 };
 
 }  // namespace paretest

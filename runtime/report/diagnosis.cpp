@@ -124,7 +124,7 @@ class Doctor {
          fmt::format("{} of {} recorded, in {}", recorded, counted(suite.tests.size(), "test"),
                      counted(suite.launches.size(), "CTest test")));
     for (const auto& [reason, names] : unknown) {
-      note(Health::warning, fmt::format("always affected: {}: each {}", some_of(names), reason),
+      note(Health::warning, fmt::format("always affected: {} (each {})", some_of(names), reason),
            "nothing, unless they take too much of the budget");
     }
   }

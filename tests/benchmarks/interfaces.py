@@ -110,7 +110,8 @@ class Benchmark:
         commands: list[list[str | Path]] = [
             ["select", "--budget", "10%"], ["explain", test], ["front"], ["minimize"], ["export"],
             ["export", "--lcov"], ["doctor"], ["faults"], ["backtest"],
-            ["report", "--output", scratch / "report.html"], ["import", self.plain / "verdicts.xml"],
+            ["report", "--output", scratch / "report.html"],
+            ["import", self.plain / "verdicts.xml"],
             ["merge", "--into", scratch / "merged.db", self.history], ["prune", "--keep-runs", "1"]]
         for command in commands:
             name = " ".join(map(str, command[:2 if command[0] == "export" else 1]))
