@@ -4,7 +4,7 @@ install(TARGETS paretest RUNTIME DESTINATION bin)
 install(TARGETS paretest-as RUNTIME DESTINATION libexec/paretest)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share" DESTINATION .)
 install(DIRECTORY docs DESTINATION share/doc/paretest)
-install(FILES CHANGELOG.md DESTINATION share/doc/paretest)
+install(FILES CHANGELOG.md README.md DESTINATION share/doc/paretest)
 install(FILES LICENSE DESTINATION share/doc/paretest RENAME copyright)
 
 set(CPACK_GENERATOR TGZ DEB)
