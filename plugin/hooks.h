@@ -101,6 +101,7 @@ constexpr Watched watched[] = {
     {"__fxstatat", Action::probe, 2, from_folder},
     {"__fxstatat64", Action::probe, 2, from_folder},
     {"access", Action::probe, 0, 0},
+    {"chdir", Action::probe, 0, 0},
     {"eaccess", Action::probe, 0, 0},
     {"euidaccess", Action::probe, 0, 0},
     {"faccessat", Action::probe, 1, from_folder},

@@ -44,6 +44,10 @@ struct CaseIsReported {
   using Type = bool testing::TestInfo::*;
   friend Type member_of(CaseIsReported);
 };
+struct CaseFixture {
+  using Type = const testing::internal::TypeId testing::TestInfo::*;
+  friend Type member_of(CaseFixture);
+};
 struct SuiteRuns {
   using Type = bool Suite::*;
   friend Type member_of(SuiteRuns);
@@ -55,6 +59,7 @@ struct SuiteOrder {
 
 template struct Expose<CaseRuns, &testing::TestInfo::should_run_>;
 template struct Expose<CaseIsReported, &testing::TestInfo::matches_filter_>;
+template struct Expose<CaseFixture, &testing::TestInfo::fixture_class_id_>;
 template struct Expose<SuiteRuns, &Suite::should_run_>;
 template struct Expose<SuiteOrder, &Suite::test_indices_>;
 
@@ -66,6 +71,9 @@ namespace {
 
 void drop_cases(const Suite&) {}
 void order_cases(const Suite&) {}
+bool mixes_fixtures(const Suite&) {
+  return false;
+}
 
 #else
 
@@ -80,6 +88,15 @@ void drop_cases(const Suite& suite) {
     any_runs = any_runs || info.should_run();
   }
   const_cast<Suite&>(suite).*member_of(SuiteRuns()) = any_runs;
+}
+
+/// GoogleTest then fails the cases that differ from the first, which may be a new one.
+bool mixes_fixtures(const Suite& suite) {
+  const auto fixture = [&](int i) { return suite.GetTestInfo(i)->*member_of(CaseFixture()); };
+  for (int i = 1, count = suite.total_test_count(); i < count; ++i) {
+    if (fixture(i) != fixture(0)) return true;
+  }
+  return false;
 }
 
 const char* case_name_at(const void* suite, int position) {
@@ -99,6 +116,15 @@ void order_cases(const Suite& suite) {
 
 #endif
 
+/// No environment or case runs, but main goes on, and can clean up.
+void run_nothing() {
+#ifdef GTEST_FLAG_SET
+  GTEST_FLAG_SET(repeat, 0);
+#else
+  testing::GTEST_FLAG(repeat) = 0;
+#endif
+}
+
 class Listener : public testing::EmptyTestEventListener {
  public:
   // GoogleTest deletes its listeners, but the program's own operator new must not see this one.
@@ -108,6 +134,10 @@ class Listener : public testing::EmptyTestEventListener {
 
   void OnTestProgramStart(const testing::UnitTest& tests) override {
     recorder::start_program();
+    // A program that lists nothing runs in full.
+    for (int i = 0; recorder::only_lists() && i < tests.PARETEST_SUITE_COUNT(); ++i) {
+      if (mixes_fixtures(*tests.PARETEST_SUITE_AT(i))) return run_nothing();
+    }
     for (int i = 0, count = tests.PARETEST_SUITE_COUNT(); i < count; ++i) {
       const Suite& suite = *tests.PARETEST_SUITE_AT(i);
       if (!suite.should_run()) continue;
@@ -115,6 +145,7 @@ class Listener : public testing::EmptyTestEventListener {
       if (recorder::has_plan()) drop_cases(suite);
     }
     recorder::end_inventory();
+    if (recorder::only_lists()) run_nothing();
   }
 
   void PARETEST_ON_SUITE_START(const Suite& suite) override {

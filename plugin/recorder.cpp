@@ -244,10 +244,10 @@ void end_inventory() {
   if (process.inventory.failed()) note_lost_data();
   write_boundary(Record::program_start, false, &process.inventory);
   process.inventory.resize(0);
-  if (!process.only_lists) return;
-  write_boundary(Record::program_end, false);
-  if (write_boundary(Record::exit, false)) remove_file(paths.counter_file.data());
-  call_kernel(SYS_exit_group, 0);
+}
+
+bool only_lists() {
+  return process.only_lists;
 }
 
 bool has_plan() {

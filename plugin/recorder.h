@@ -14,8 +14,9 @@ bool wanted();
 /// Makes this the process whose cases are recorded. If that is refused, the calls below do nothing.
 void start_program();
 void add_to_inventory(const char* suite, const char* name);
-/// Exits with status 0 if only the inventory was asked for.
 void end_inventory();
+/// Whether only the inventory was asked for.
+bool only_lists();
 
 bool has_plan();
 bool is_dropped(const char* suite, const char* name);

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int listing_timeout_s = 30;
 
-void start_listing(const Launch& launch, std::size_t tag, const fs::path& cmake,
+bool start_listing(const Launch& launch, std::size_t tag, const fs::path& cmake,
                    const fs::path& spool) {
   Process process{{}, launch.folder, launch.environment, listing_timeout_s};
   process.environment.insert(process.environment.end(),
@@ -29,7 +29,7 @@ void start_listing(const Launch& launch, std::size_t tag, const fs::path& cmake,
     process.command.emplace_back("--");
   }
   process.command.insert(process.command.end(), launch.command.begin(), launch.command.end());
-  static_cast<void>(run_process(process));  // Its trace tells how far it got.
+  return run_process(process).succeeded;
 }
 
 }  // namespace
@@ -42,11 +42,12 @@ std::vector<Inventory> list_cases(std::span<const Launch* const> launches, const
   fs::create_directory(spool);
 
   std::atomic<std::size_t> next = 0;
+  std::vector<std::atomic<bool>> succeeded(launches.size());
   std::vector<std::future<void>> workers(std::min<std::size_t>(core_count(), launches.size()));
   for (std::future<void>& worker : workers) {
     worker = std::async(std::launch::async, [&] {
       for (std::size_t index = 0; (index = next++) < launches.size();) {
-        start_listing(*launches[index], index + 1, cmake, spool);
+        succeeded[index] = start_listing(*launches[index], index + 1, cmake, spool);
       }
     });
   }
@@ -54,7 +55,7 @@ std::vector<Inventory> list_cases(std::span<const Launch* const> launches, const
 
   for (Trace& trace : read_traces(spool)) {
     const std::size_t index = trace.launch_tag - 1;
-    if (index < launches.size() && !trace.inventory.empty()) {
+    if (index < launches.size() && succeeded[index] && !trace.inventory.empty()) {
       inventories[index] = std::move(trace.inventory);
     }
   }

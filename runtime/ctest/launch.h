@@ -21,6 +21,7 @@ struct Launch {
   std::vector<std::string> fixtures_setup;
   std::vector<std::string> fixtures_cleanup;
   std::vector<std::string> locks;
+  std::vector<std::string> required_files;
   Microseconds timeout_us = 0;  ///< 0 if it sets none.
   int processors = 1;
   bool run_serial = false;

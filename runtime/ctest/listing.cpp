@@ -43,6 +43,7 @@ void read_property(Launch& launch, const std::string& name, const Json& value) {
   if (name == "WORKING_DIRECTORY") launch.folder = value.get<std::string>();
   if (name == "ENVIRONMENT") value.get_to(launch.environment);
   if (name == "ENVIRONMENT_MODIFICATION") value.get_to(launch.environment_modification);
+  if (name == "REQUIRED_FILES") value.get_to(launch.required_files);
   if (name == "FIXTURES_REQUIRED") value.get_to(launch.fixtures_required);
   if (name == "FIXTURES_SETUP") value.get_to(launch.fixtures_setup);
   if (name == "FIXTURES_CLEANUP") value.get_to(launch.fixtures_cleanup);

@@ -259,11 +259,15 @@ class Ingest {
   }
 
   void update_states() {
+    ChangeFinder finder(workspace_, state_.catalog);
     for (std::size_t index = 0; index < evidence_.size(); ++index) {
       const TicketLaunch& launch = *evidence_[index].launch;
       const StateUpdate update{
           stored_start_us(), done_.run.pace, ticket_.unusual_cases,
-          [&](const std::string& test) { return declared_inputs(test, launch); }};
+          [&](const std::string& test) { return declared_inputs(test, launch); },
+          [&](const Recording& recording) {
+            return finder.since(recording).reach <= Reach::unknown;
+          }};
       if (attempts_[index].empty()) continue;
       update_state(state_.launches[keys_[index]], launch, attempts_[index].back(), update);
     }

@@ -119,6 +119,7 @@ void apply_verdict(LaunchAttempt& result, const Attempt& attempt, const TicketLa
       seen.outcome = outcome;
       seen.shares_blame = is_failure(outcome) && result.observations.size() > 1;
     }
+    seen.in_doubt = is_failure(outcome) && seen.outcome == Outcome::passed;
     if (!seen.timed) seen.shares_blame = is_failure(outcome);
     if (seen.outcome != Outcome::passed && seen.message.empty()) seen.message = attempt.output;
   }

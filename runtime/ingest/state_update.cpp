@@ -10,6 +10,8 @@ namespace {
 
 // A test whose instructions move by more than this share has become a different piece of work.
 constexpr double same_work_tolerance = 0.1;
+// Bounds what a recording gathers over a long series of partial runs.
+constexpr std::size_t most_parts = 200;
 
 /// One observation for each test. A case runs many times in an attempt under --gtest_repeat.
 std::vector<Observation> by_test(const LaunchAttempt& attempt) {
@@ -68,7 +70,8 @@ void update_test(TestState& test, const Observation& seen, bool is_new, const Ti
   if (test.judged_us > update.run_started_us) return;
   test.last_run_us = std::max(test.last_run_us, update.run_started_us);
   if (seen.outcome == Outcome::skipped && !is_new && test.outcome != Outcome::skipped) return;
-  if (seen.timed) {
+  // A pass in doubt leaves it as affected as it was, until its launch passes.
+  if (seen.timed && !(seen.in_doubt && !is_new && test.outcome == Outcome::passed)) {
     update_times(test, seen, is_new, update.pace);
     test.instructions = seen.recorded.instructions;
     test.recording = seen.recorded.recording;
@@ -79,6 +82,20 @@ void update_test(TestState& test, const Observation& seen, bool is_new, const Ti
   if (seen.shares_blame) test.command = 0;
   test.outcome = seen.outcome;
   if (seen.outcome != Outcome::skipped) test.judged_us = update.run_started_us;
+}
+
+/// Cases that were left out passed no state on, so a new recording cannot show what they would.
+void keep_inherited(const Recording& before, Recording& now, const StateUpdate& update) {
+  if (!before.program || !now.program) return;
+  for (const Part& part : before.parts) {
+    const auto same = [&](const Part& other) {
+      return other.role == part.role && *other.footprint == *part.footprint;
+    };
+    if (part.role == Role::shared_state && now.parts.size() < most_parts &&
+        std::ranges::none_of(now.parts, same) && update.is_current({before.program, {part}})) {
+      now.parts.push_back(part);
+    }
+  }
 }
 
 /// Notes the tests that the launch holds, and forgets the others.
@@ -128,11 +145,16 @@ void update_state(LaunchState& state, const TicketLaunch& launch, const LaunchAt
     state.overhead_us = comparable ? (state.overhead_us + measured_us) / 2 : measured_us;
   }
   auto positions = positions_in(state);
-  for (const Observation& seen : by_test(attempt)) {
+  std::vector<Observation> observations = by_test(attempt);
+  const bool is_partial = update.unusual_cases ||
+                          (attempt.inventory && observations.size() < attempt.inventory->size());
+  for (Observation& seen : observations) {
     if (!attempt.judged && !is_failure(seen.outcome)) continue;
     const auto [position, is_new] = positions.try_emplace(seen.test, state.tests.size());
     if (is_new) state.tests.push_back({seen.test});
-    update_test(state.tests[position->second], seen, is_new, launch, update);
+    TestState& test = state.tests[position->second];
+    if (is_partial) keep_inherited(test.recording, seen.recorded.recording, update);
+    update_test(test, seen, is_new, launch, update);
   }
   if (state.last_run_us > update.run_started_us) return;
   state.key = launch.identity.key;

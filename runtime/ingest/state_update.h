@@ -16,6 +16,7 @@ struct StateUpdate {
   double pace = 1;
   bool unusual_cases = false;  ///< As in the ticket.
   std::function<Digest(const std::string& test)> declared_inputs;
+  std::function<bool(const Recording&)> is_current;  ///< Nothing in it has changed.
 };
 
 /// Brings a launch's state up to date with its last attempt of a run.

@@ -44,6 +44,14 @@ Identity identify_alone(const Launch& launch, Workspace& workspace, TestTargets&
   const Build& build = workspace.build();
   Identity identity{.key = digest_of(launch.name),
                     .command = digest_of(build.portable(launch.properties))};
+  // ctest fails a test that lacks one of these.
+  const auto add_presence = [&](const fs::path& path) {
+    const std::string portable = build.portable(path.native());
+    identity.command =
+        combine(identity.command, workspace.input_digest(InputKind::presence, portable));
+  };
+  add_presence(launch.folder);
+  for (const std::string& file : launch.required_files) add_presence(launch.folder / file);
   const Target* target = launch.command.empty() ? nullptr : targets.at(launch.command[0]);
   for (const std::string& argument : launch.command) {
     identity.command = digest_of(build.portable(argument), identity.command);

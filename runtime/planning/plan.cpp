@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "planning/dealing.h"
+#include "planning/donors.h"
 #include "planning/priority.h"
 #include "planning/recorded_problem.h"
 #include "planning/spender.h"
@@ -109,6 +110,7 @@ class Planner {
     for (const Tier tier : all_tiers) {
       if (tier == Tier::unaffected && request_.budget.kind == BudgetKind::affected) break;
       spend_on(tier, spender);
+      if (tier == Tier::indirect) bring_donors(spender);
     }
     if (all_.empty() || std::any_of(all_.begin(), all_.end(), [&](TestIndex test) {
           return spender.allocation().has(test);
@@ -121,6 +123,14 @@ class Planner {
         });
     if (limit != unlimited) throw too_small(spender.allocation().span_with(cheapest));
     if (request_.needs_a_test) spender.force({&cheapest, 1}, Reason::placeholder);
+  }
+
+  /// For the tests that are likely to fail. Donors are too dear to bring for every other.
+  void bring_donors(Spender& spender) const {
+    std::vector<TestIndex> chosen;
+    std::copy_if(all_.begin(), all_.end(), std::back_inserter(chosen),
+                 [&](TestIndex test) { return spender.allocation().has(test); });
+    spender.take_in_order(donors_of(suite_, chosen), Reason::needed);
   }
 
   void spend_on(Tier tier, Spender& spender) {

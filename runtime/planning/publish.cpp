@@ -1,5 +1,6 @@
 #include "planning/publish.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "spool/case_plan.h"
@@ -24,6 +25,9 @@ void publish_plan(const Suite& suite, const Plan& plan, const fs::path& run_fold
       const std::string_view name = case_name(suite.tests[test].name);
       if (!kept.contains(name)) dropped.emplace_back(name);
     }
+    // In another order, cases that share state could have other verdicts.
+    const auto inherits_state = [&](TestIndex test) { return suite.tests[test].inherits_state(); };
+    if (std::ranges::any_of(launch.tests, inherits_state)) ordered[index].clear();
     write_case_plan(run_folder, launch.identity.tag, ordered[index], dropped);
   }
   std::size_t priority = plan.launch_order.size();

@@ -83,12 +83,24 @@ bool may_have_new_cases(const Suite& suite, const SuiteLaunch& launch, std::span
                      [](const Test& test) { return test.change.reach != Reach::none; });
 }
 
+bool has_changed_program(std::span<const Test> tests, Workspace& workspace) {
+  if (tests.empty() || !tests[0].is_case) return false;
+  const ProgramVersion& recorded = *tests[0].state->recording.program;
+  const Program* program = workspace.program(recorded.modules);
+  return program != nullptr && program->digest() != recorded.digest;
+}
+
 void adopt_inventory(const SuiteLaunch& launch, const std::vector<std::string>& cases,
                      std::vector<Test>& tests) {
   std::unordered_map<std::string, Test> known;
   for (Test& test : tests) known.emplace(test.name, std::move(test));
   tests.clear();
+  std::unordered_map<std::string_view, std::size_t> positions;
   for (const std::string& listed : cases) {
+    if (const auto [first, added] = positions.try_emplace(listed, tests.size()); !added) {
+      raise(tests[first->second].change, Reach::direct, "has the same name as another case");
+      continue;
+    }
     const std::string name = test_name(launch.identity.executable, listed);
     const auto found = known.find(name);
     tests.push_back(found != known.end() ? found->second : Test{.name = name, .is_case = true});
@@ -99,13 +111,18 @@ void update_cases(Suite& suite, std::vector<std::vector<Test>>& tests, const fs:
                   Workspace& workspace, const fs::path& scratch, bool list_new_programs) {
   std::vector<LaunchIndex> asked;
   std::vector<const Launch*> launches;
+  // A program that changed is started at least once, since it may no longer start or end at all.
+  std::unordered_set<std::string_view> tried;
+  std::unordered_set<std::string_view> broken;
   for (LaunchIndex index = 0; index < suite.launches.size(); ++index) {
     SuiteLaunch& launch = suite.launches[index];
     if (launch.identity.executable.empty()) {
       launch.cases_known = false;
     } else if (may_have_new_cases(suite, launch, tests[index], workspace) ||
                (list_new_programs && launch.ctest.wanted && tests[index].empty() &&
-                launch.identity.only_test.empty())) {
+                launch.identity.only_test.empty()) ||
+               (has_changed_program(tests[index], workspace) &&
+                tried.insert(launch.identity.executable).second)) {
       asked.push_back(index);
       launches.push_back(&launch.ctest);
     }
@@ -118,7 +135,11 @@ void update_cases(Suite& suite, std::vector<std::vector<Test>>& tests, const fs:
       continue;
     }
     launch.cases_known = false;
-    for (Test& test : tests[asked[position]]) {
+    broken.insert(launch.identity.executable);
+  }
+  for (LaunchIndex index = 0; index < suite.launches.size(); ++index) {
+    if (!broken.contains(suite.launches[index].identity.executable)) continue;
+    for (Test& test : tests[index]) {
       raise(test.change, Reach::direct, "is in a program that no longer lists its cases");
     }
   }
@@ -180,6 +201,12 @@ void spread_through_needs(Suite& suite) {
 }
 
 }  // namespace
+
+bool Test::inherits_state() const {
+  return state != nullptr && std::ranges::any_of(state->recording.parts, [](const Part& part) {
+           return part.role == Role::shared_state;
+         });
+}
 
 Microseconds Suite::own_time_us(const Test& test) const {
   const SuiteLaunch& launch = launches[test.launch];

@@ -39,6 +39,8 @@ struct Test {
            state->outcome != Outcome::skipped;
   }
   [[nodiscard]] bool counted() const { return state != nullptr && state->instructions; }
+  /// Whether an earlier case of its process may leave state for it.
+  [[nodiscard]] bool inherits_state() const;
 };
 
 struct SuiteLaunch {

@@ -64,7 +64,10 @@ Digest presence_digest(const fs::path& path) {
 Digest content_digest(const fs::path& path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
-  if (fs::is_regular_file(status)) return bytes_digest(path);
+  if (fs::is_regular_file(status)) {
+    const bool is_executable = (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
+    return is_executable ? digest_of("executable", bytes_digest(path)) : bytes_digest(path);
+  }
   Digest digest = presence_digest(path);
   if (fs::is_directory(status)) {
     for (const std::string& name : names_in(path)) digest = digest_of(name, digest);

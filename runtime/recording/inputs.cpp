@@ -143,6 +143,9 @@ void InputFinder::add_accesses(const Accesses& accesses, const Outputs& outputs,
   for (const std::string& path : accesses.listed) add_path(path, Use::listed, outputs, footprint);
   for (const std::string& path : accesses.probed) add_path(path, Use::probed, outputs, footprint);
   for (const std::string& path : accesses.missing) add_path(path, Use::missed, outputs, footprint);
+  for (const std::string& path : accesses.writes) {
+    add_path(fs::path(path).parent_path(), Use::probed, outputs, footprint);
+  }
   for (const auto& command : accesses.commands) add_command(command, outputs, footprint);
 }
 

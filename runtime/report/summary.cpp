@@ -71,7 +71,7 @@ std::string reason_text(const Test& test, Reason reason) {
     case Reason::pinned:
       return "is pinned";
     case Reason::needed:
-      return "comes with a chosen test, as its fixture, its prerequisite or part of its CTest test";
+      return "comes with a chosen test, which needs it, shares state with it or is not divisible";
     case Reason::last_failed:
     case Reason::is_new:
     case Reason::affected:

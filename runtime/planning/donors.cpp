@@ -1,0 +1,41 @@
+#include "planning/donors.h"
+
+#include <map>
+#include <set>
+#include <unordered_set>
+
+namespace paretest {
+
+std::vector<TestIndex> donors_of(const Suite& suite, std::span<const TestIndex> tests) {
+  std::map<LaunchIndex, std::set<const Footprint*>> inherited;
+  for (const TestIndex index : tests) {
+    const Test& test = suite.tests[index];
+    if (test.state == nullptr) continue;
+    for (const Part& part : test.state->recording.parts) {
+      if (part.role == Role::shared_state) inherited[test.launch].insert(part.footprint.get());
+    }
+  }
+
+  std::vector<TestIndex> donors;
+  for (const auto& [launch, footprints] : inherited) {
+    // By key, since the donor may have been recorded in another version of the program.
+    std::unordered_set<Digest> wanted;
+    for (const Footprint* footprint : footprints) {
+      for (const BlockWord& blocks : footprint->blocks) {
+        wanted.insert(suite.state->catalog[blocks.function].key);
+      }
+    }
+    for (const TestIndex index : suite.launches[launch].tests) {
+      const TestState* state = suite.tests[index].state;
+      if (wanted.empty() || state == nullptr || state->recording.parts.empty()) continue;
+      const std::size_t before = wanted.size();
+      for (const BlockWord& blocks : state->recording.parts.front().footprint->blocks) {
+        wanted.erase(suite.state->catalog[blocks.function].key);
+      }
+      if (wanted.size() < before) donors.push_back(index);
+    }
+  }
+  return donors;
+}
+
+}  // namespace paretest
