@@ -13,7 +13,9 @@ function(_paretest_instrument)
   _paretest_config_condition(when ${configs})
   set(clang "$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>")
   set(pass_options "$<$<AND:${when},$<COMPILE_LANGUAGE:C,CXX>>:-B${pass_folder}>"
-                   "$<$<AND:${when},${clang}>:-fno-integrated-as>")
+                   "$<$<AND:${when},${clang}>:-fno-integrated-as>"
+                   # Options for clang's own assembler are now unused, which -Werror would reject.
+                   "$<$<AND:${when},${clang}>:-Qunused-arguments>")
   get_property(uses_lto GLOBAL PROPERTY _paretest_uses_lto)
 
   foreach(target IN LISTS paretest_targets)

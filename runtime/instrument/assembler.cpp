@@ -51,6 +51,20 @@ std::string calling_clang() {
   return parent.filename().native().starts_with("clang") ? parent.native() : "";
 }
 
+/// The real assembler with the options of `call`.
+Words assembler_command(const std::string& assembler, const AssemblerCall& call, bool for_clang) {
+  Words command = {assembler};
+  command.insert(command.end(), call.options.begin(), call.options.end());
+  if (for_clang) command.emplace_back("--no-warn");
+  return command;
+}
+
+/// Runs the assembler of `clang`, if there is one, on `file`.
+bool run_clang(const std::string& clang, const AssemblerCall& call, const std::string& file) {
+  return !clang.empty() && call.is_64_bit &&
+         run({clang, "-c", "-fintegrated-as", "-x", "assembler", "-o", call.output}, {file});
+}
+
 }  // namespace
 
 AssemblerCall::AssemblerCall(const Words& words) {
@@ -78,27 +92,30 @@ bool assemble_with_table(const std::string& assembler, const AssemblerCall& call
   for (std::size_t index = 1; index < files.size(); ++index) text += read_file(files[index]);
 
   const std::string clang = calling_clang();
-  Words command = {assembler};
-  command.insert(command.end(), call.options.begin(), call.options.end());
-  if (!clang.empty()) command.emplace_back("--no-warn");
-  const auto run_clang = [&](const std::string& file) {
-    return !clang.empty() && call.is_64_bit &&
-           run({clang, "-c", "-fintegrated-as", "-x", "assembler", "-o", call.output}, {file});
-  };
+  const Words command = assembler_command(assembler, call, !clang.empty());
 
   std::string reason = "the assembler rejects it with counters";
   try {
     if (!call.is_64_bit) throw NotUnderstood("it is not 64-bit code");
     const std::string file = path_of(memory_file(instrumented(text, origin)));
-    if ((run(command, {file}) || run_clang(file)) && restore_section_names(call.output))
+    if ((run(command, {file}) || run_clang(clang, call, file)) &&
+        restore_section_names(call.output)) {
       return true;
+    }
   } catch (const NotUnderstood& error) {
     reason = error.what();
   }
   const std::string record =
       unknown_unit_record(text, call.inputs.empty() ? "" : files.front(), reason, origin);
   files.push_back(path_of(memory_file(record)));
-  return run(command, files) || run_clang(path_of(memory_file(text + record)));
+  return run(command, files) || run_clang(clang, call, path_of(memory_file(text + record)));
+}
+
+bool assemble_unchanged_for_clang(const std::string& assembler, const AssemblerCall& call) {
+  const std::string clang = calling_clang();
+  if (clang.empty() || call.inputs.size() != 1) return false;
+  return run(assembler_command(assembler, call, true), call.inputs) ||
+         run_clang(clang, call, call.inputs.front());
 }
 
 }  // namespace paretest::instrument

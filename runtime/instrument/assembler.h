@@ -23,4 +23,9 @@ struct AssemblerCall {
 [[nodiscard]] bool assemble_with_table(const std::string& assembler, const AssemblerCall& call,
                                        const Origin& origin);
 
+/// Assembles clang's output as it is, with clang's own assembler if the real one rejects it.
+/// Returns false, having printed nothing, if both do or the caller is not clang.
+[[nodiscard]] bool assemble_unchanged_for_clang(const std::string& assembler,
+                                                const AssemblerCall& call);
+
 }  // namespace paretest::instrument

@@ -53,7 +53,8 @@ int run(const fs::path& program, std::vector<std::string> words) {
     settings = read_settings(program);
     const AssemblerCall call(words);
     const Origin origin(settings.source_root, settings.build_root, fs::current_path());
-    if (!is_skipped && !call.only_asks && assemble_with_table(settings.assembler, call, origin)) {
+    if (!call.only_asks && (is_skipped ? assemble_unchanged_for_clang(settings.assembler, call)
+                                       : assemble_with_table(settings.assembler, call, origin))) {
       return 0;
     }
   } catch (const std::exception& error) {
