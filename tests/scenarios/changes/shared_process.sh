@@ -29,7 +29,8 @@ static int number_in(const char* path) {
   return number;
 }
 
-int get_Steady() { static const int value = value_Steady(); return value; }
+struct Box { int value; };
+int get_Steady() { static const Box box{value_Steady()}; return box.value; }
 int get_Static() { static const int value = value_Static(); return value; }
 int get_Inner() { static const int value = value_Nested(); return value; }
 int get_Nested() { static const int value = get_Inner(); return value; }
@@ -47,7 +48,17 @@ int get_Setter() { return fetch() ? fetch() : store(value_Setter()); }
 static int& recall(int* table, int key) { return table[key] ? table[key] : table[key] = value_Memo(); }
 int get_Memo() { static int table[4]; return recall(table, 2); }
 
-__attribute__((noinline)) int next_id() { static int count; return ++count; }
+__attribute__((noinline)) int next_id() {
+  static int count;
+  switch (count % 5) {
+    case 0: return count += 1;
+    case 1: return count *= 2;
+    case 2: return count += 6;
+    case 3: return count |= 16;
+    case 4: return count *= 3;
+  }
+  return 0;
+}
 int get_Counted() { return next_id() > 0; }
 
 static int& slot() { static int* const value = new int(); return *value; }
