@@ -91,6 +91,10 @@ class Study:
         chosen = set(plan["order"])
         ranks = [rank for rank, name in enumerate(plan["order"]) if name in verdicts.failed]
         times_us = {test["name"]: test["time_us"] for test in plan["tests"]}
+        missed = verdicts.failed - chosen
+        # One that passes in a process of its own was the victim of another test.
+        missed_alone = [test["name"] for test in plan["tests"] if test["name"] in missed
+                        and find_failures(self.launches, {"tests": [test]}, subject.work).failed]
         runs = {}
         for budget in self.budgets if verdicts.failed else []:
             run = subject.ctest(self.setting(budget), False, self.timeout_s)
@@ -99,7 +103,7 @@ class Study:
                 break
         self.note(kind="mutant", **record, failed=sorted(verdicts.failed),
                   unrun=sorted(verdicts.unrun), hangs=verdicts.hangs,
-                  missed=sorted(verdicts.failed - chosen), affected=len(chosen),
+                  missed=sorted(missed), missed_alone=missed_alone, affected=len(chosen),
                   affected_us=sum(times_us[name] for name in chosen),
                   first_failure=min(ranks, default=None), runs=runs,
                   direct=sum(test["reason"].startswith("executes") for test in plan["tests"]))

@@ -59,7 +59,7 @@ def print_safety(baseline: Any, mutants: list[Any], killed: list[Any]) -> None:
               f"mean {statistics.mean(values):.1f}%")
     for mutant in killed:
         if mutant["missed"]:
-            print("MISS", mutant["edit"], mutant["missed"])
+            print("MISS", mutant["edit"], mutant["missed"], "alone:", mutant["missed_alone"])
 
 
 def print_catches(baseline: Any, killed: list[Any]) -> None:

@@ -19,6 +19,9 @@ PROGRESS = re.compile(rb"\[ +(RUN|OK|FAILED|SKIPPED) +\] ([^ ,\n]+\.[^ ,\n]+)")
 HANG_FACTOR = 5
 HANG_MARGIN_S = 0.2
 STALL_S = 30
+# Threads that fight over a lock can take many times their usual CPU time, so a case that was not
+# selected gets longer before it counts as a missed failure.
+UNSELECTED_HANG_MARGIN_S = 10
 # Cases that are selected anyway are no longer run after this many crashes or hangs.
 MOST_CRASHES = 40
 MOST_HANGS = 3
@@ -68,6 +71,8 @@ def watch(process: "subprocess.Popen[bytes]", pending: dict[str, Any], verdicts:
                 since_cpu_s, since_s = cpu_s(process.pid), time.monotonic()
             time.sleep(0.002)
         allowed_s = HANG_MARGIN_S + (HANG_FACTOR * running["time_us"] / 1e6 if running else 1)
+        if running and not running["affected"]:
+            allowed_s += UNSELECTED_HANG_MARGIN_S
         hung = (used_s - since_cpu_s > allowed_s
                 or time.monotonic() - since_s > STALL_S + allowed_s)
     if hung:
