@@ -37,7 +37,7 @@ ExitCode export_history(const ExportOptions& options) {
   if (options.output.empty()) {
     fmt::print("{}", text);
   } else {
-    write_file(options.output, text);
+    write_output(options.output, text);
   }
   return ExitCode::success;
 }

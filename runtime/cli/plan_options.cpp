@@ -1,6 +1,9 @@
 #include "cli/plan_options.h"
 
+#include <fstream>
+
 #include "support/text.h"
+#include "support/user_error.h"
 
 namespace paretest {
 
@@ -35,6 +38,20 @@ std::vector<Option> build_options(BuildOptions& options) {
   return {
       {"-B,--build", "DIR", "The build folder. Default: the current one", &options.folder},
       {"-C,--config", "NAME", "The configuration of a multi-config build", &options.build_type}};
+}
+
+void write_output(const fs::path& path, std::string_view text) {
+  constexpr std::string_view signature = "SQLite format 3";
+  std::string start(signature.size(), '\0');
+  if (std::error_code absent; fs::is_regular_file(path, absent)) {
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  }
+  if (start == signature) {
+    throw UserError{ExitCode::usage,
+                    path.string() + " is a history or another database, and was left untouched",
+                    "give --output another file"};
+  }
+  write_file(path, text);
 }
 
 }  // namespace paretest

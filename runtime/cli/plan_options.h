@@ -37,4 +37,7 @@ struct BuildOptions {
 
 [[nodiscard]] std::vector<Option> build_options(BuildOptions& options);
 
+/// Writes the file that --output names. Throws UserError if that would replace a history.
+void write_output(const fs::path& path, std::string_view text);
+
 }  // namespace paretest

@@ -60,10 +60,6 @@ PageSubject read_subject(const BuildOptions& options) {
 ExitCode write_report(const ReportOptions& options) {
   const bool markdown = wants_markdown(options);
   const fs::path path = options.build.history();
-  if (std::error_code absent; fs::equivalent(path, options.output, absent)) {
-    throw UserError{ExitCode::usage, fmt::format("{} is the history itself", options.output),
-                    "give --output another file"};
-  }
   PageSubject subject = markdown ? PageSubject{} : read_subject(options.build);
   std::string text;
   require_history(path, [&](History& history) {
@@ -81,7 +77,7 @@ ExitCode write_report(const ReportOptions& options) {
   if (options.output == "-") {
     fmt::print("{}", text);
   } else {
-    write_file(options.output, text);
+    write_output(options.output, text);
     fmt::print(stderr, "wrote {}\n", options.output);
   }
   return ExitCode::success;

@@ -193,7 +193,13 @@ std::vector<LaunchAttempt> observe(const LaunchEvidence& evidence,
     }
     result.wall_us = std::max(result.wall_us, traced_us);
     if (attempt != nullptr && attempt->exactly_timed && !result.observations.empty()) {
-      result.overhead_us = std::max<Microseconds>(0, result.wall_us - result.queued_us - inside_us);
+      // Exiting, and ctest's noticing it, queue for a processor as much as the rest did.
+      const double busy_share = static_cast<double>(result.cpu_us + 1) /
+                                static_cast<double>(result.cpu_us + result.queued_us + 1);
+      const auto untraced_us =
+          static_cast<Microseconds>(static_cast<double>(result.wall_us - traced_us) * busy_share);
+      result.overhead_us =
+          std::max<Microseconds>(0, traced_us + untraced_us - result.queued_us - inside_us);
     }
     if (result.observations.empty()) add_stand_ins(result, launch, known_tests, outcome);
     if (attempt != nullptr) apply_verdict(result, *attempt, launch, outcome);

@@ -15,7 +15,9 @@
 #include "program/fingerprints.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
+#include <optional>
 
 #include "instrument/initialiser.h"
 #include "program/program.h"
@@ -131,6 +133,19 @@ Digest allocator_digest(const SymbolGraph& graph) {
   return digest;
 }
 
+/// Whether a function loads a module, or looks a symbol up by its name.
+bool uses_dynamic_loader(const instrument::Definition& function) {
+  static const std::array<Digest, 3> loaders = {instrument::global_key("dlopen"),
+                                                instrument::global_key("dlsym"),
+                                                instrument::global_key("dlvsym")};
+  for (const instrument::KeyList& keys : {function.callees, function.references}) {
+    for (std::size_t at = 0; at < keys.size(); ++at) {
+      if (std::ranges::count(loaders, keys[at]) > 0) return true;
+    }
+  }
+  return false;
+}
+
 class Fingerprinter {
  public:
   explicit Fingerprinter(const SymbolGraph& graph)
@@ -145,12 +160,27 @@ class Fingerprinter {
     count_initialisers();
     digest_data();
     for (NodeIndex node = 0; node < digests_.size(); ++node) {
-      if (graph_.is_function(node)) digests_[node] = digest_node(node, allocator_);
+      if (!graph_.is_function(node)) continue;
+      const Digest loaded = uses_dynamic_loader(graph_.definition(node)) ? shared_modules() : 0;
+      digests_[node] = digest_node(node, allocator_ + loaded);
     }
     return std::move(digests_);
   }
 
  private:
+  /// All but the executable. dlsym() reaches data that no instruction names, and dlopen() can fail
+  /// over a function that never runs.
+  Digest shared_modules() {
+    if (!shared_modules_) {
+      Digest sum = 0;
+      for (const SymbolGraph::Copy& copy : graph_.copies()) {
+        if (copy.module != 0) sum += digest_node(copy.node, extras_[copy.node]);
+      }
+      shared_modules_ = sum;
+    }
+    return *shared_modules_;
+  }
+
   /// Data that has no digest yet, being in the node's own component, counts by its key alone.
   Digest digest_node(NodeIndex index, Digest extra, bool counts_key = true) {
     const SymbolGraph::Node& node = graph_.nodes()[index];
@@ -217,6 +247,7 @@ class Fingerprinter {
   const SymbolGraph& graph_;
   DataOrder order_;
   Digest allocator_;
+  std::optional<Digest> shared_modules_;
   std::vector<Digest> digests_;
   std::vector<Digest> extras_;  ///< Of globals: the initialisers that refer to them.
   std::vector<Digest> words_;

@@ -33,6 +33,17 @@ bool is_setting(std::string_view symbol) {
   return contains(symbol, "FLAGS_") || symbol.ends_with("environ");
 }
 
+/// Whether a function names a variable of uninstrumented code, whose readers are in no recording.
+/// std::cerr does not count, since GoogleTest's registration names it.
+bool names_foreign_variable(const Program& program, FunctionIndex function) {
+  return std::ranges::any_of(program.external_references(function), [](std::string_view name) {
+    if (name == "_ZSt4cout" || name == "_ZSt4clog" || name == "_ZSt3cin") return true;
+    const bool is_the_compilers =
+        name.starts_with("__") || name.starts_with("_ZT") || name == "_GLOBAL_OFFSET_TABLE_";
+    return !is_the_compilers && name != "stdout" && name != "stderr" && !is_self_contained(name);
+  });
+}
+
 bool is_suite_hook(std::string_view symbol) {
   return !belongs_to_googletest(symbol) &&
          (contains(symbol, "SetUpTest") || contains(symbol, "TearDownTest"));
@@ -48,9 +59,10 @@ void add_initialiser(const Program& program, FunctionIndex root, std::vector<Eff
       if (is_suite_hook(functions[addressed].symbol)) named.insert(addressed);
     }
   }
-  if (std::none_of(tree.begin(), tree.end(), [&](auto each) { return escapes(program, each); })) {
-    return;
-  }
+  const auto acts_widely = [&](FunctionIndex each) {
+    return escapes(program, each) || names_foreign_variable(program, each);
+  };
+  if (std::ranges::none_of(tree, acts_widely)) return;
   // The other functions of the tree are compared as start-up code, if they ran.
   Digest digest = functions[root].fingerprint;
   for (const FunctionIndex function : tree) {

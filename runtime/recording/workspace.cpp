@@ -193,6 +193,10 @@ Digest Workspace::link_digest(const fs::path& module) {
     digest = digest_of(name, digest);
     digest = digest_of(build_.portable(find_library(*description, name).native()), digest);
   }
+  // dlopen() searches these too. CMake pads the list with empty entries, to edit it on installing.
+  for (const std::string& folder : description->run_paths) {
+    if (!folder.empty()) digest = digest_of(build_.portable(folder), digest);
+  }
   for (const UnknownUnit& unit : description->unknown_units) digest = combine(digest, unit.digest);
   return digest;
 }

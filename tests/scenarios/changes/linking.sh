@@ -23,7 +23,10 @@ target_link_options(unit PRIVATE -Wl,--wrap=nothing)
 END
 write excluded.cpp <<<'const char* file() { return __FILE__; } int excluded() { return "\1"[file() == 0]; }'
 write excluded_shared.cpp <<<'int excluded_shared() { return 1; }'
-write plugin.cpp <<<'extern "C" int plugged() { return 1; }'
+write plugin.cpp <<<'extern "C" int plugged() { return 1; }
+extern "C" const int version = 7;
+int absent();
+int never_run() { return 0; }'
 write stand_ins.cpp <<'END'
 int excluded() { return 1; }
 int excluded_shared() { return 1; }
@@ -42,6 +45,7 @@ TEST(Link, Sums) {
 TEST(Link, Loads) {
   const auto plugged = (int (*)())dlsym(dlopen("./libplugin.so", RTLD_NOW), "plugged");
   EXPECT_TRUE(plugged() == 1);
+  EXPECT_TRUE(*(int*)dlsym(dlopen("./libplugin.so", RTLD_NOW), "version") == 7);
 }
 END
 
@@ -78,7 +82,20 @@ expect_all_of_unit 'libexcluded_shared.so, which changed'
 replace CMakeLists.txt wrap=nothing wrap=something
 expect_all_of_unit 'link flags'
 
+for property in 'ENABLE_EXPORTS ON' 'BUILD_RPATH /opt/plugins' 'LINK_FLAGS_DEBUG -Wl,-z,now'; do
+  echo "set_property(TARGET unit PROPERTY $property)" >>src/CMakeLists.txt
+  expect_all_of_unit 'link flags'
+done
+
 replace plugin.cpp 1 2
+expect_affected {,other:}Link.Loads
+undo
+
+replace plugin.cpp 'version = 7' 'version = 8'
+expect_affected {,other:}Link.Loads
+undo
+
+replace plugin.cpp 'return 0' 'return absent()'
 expect_affected {,other:}Link.Loads
 undo
 

@@ -111,6 +111,17 @@ edits() {
   expect_affected_at_least Process.Libc
   undo
 
+  # A variable of a library has readers that nothing counts.
+  replace lib/outside.cpp 'int suite_value' \
+    $'extern "C" int opterr;\nstatic int quiet = (opterr = 0);\nint suite_value'
+  expect_all_affected
+  undo
+
+  replace lib/outside.cpp 'int suite_value' \
+    $'#include <iostream>\nstatic auto digits = std::cout.precision(2);\nint suite_value'
+  expect_all_affected
+  undo
+
   # Only the C++ runtime calls this one.
   replace lib/outside.cpp 'int suite_value' \
     $'#include <stdlib.h>\nvoid* operator new[](size_t size) { return malloc(size); }\nint suite_value'

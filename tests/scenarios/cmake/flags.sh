@@ -11,6 +11,20 @@ build
 run_ctest
 expect_covered cart.cpp
 
+# A forced header is found along the include path, however the flag is given.
+build_dir=forced
+cp src/CMakeLists.txt plain.txt
+write include/forced.h <<<'#define FORCED 1'
+for flag in 'string(APPEND CMAKE_CXX_FLAGS " -include forced.h")' \
+  'add_definitions(-include forced.h)'; do
+  printf '%s\n' "$flag" 'include_directories(include)' >>src/CMakeLists.txt
+  configure
+  build
+  run_ctest
+  expect_ran Cart.Adds Cart.Rounds
+  cp plain.txt src/CMakeLists.txt
+done
+
 # The top directory gains a flag that the tests lack, so they compile the plugin themselves.
 build_dir=own
 mv src inner && mkdir src && mv inner src/

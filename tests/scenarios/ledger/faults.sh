@@ -93,6 +93,15 @@ expect 'there is no fault 99'
 PARETEST_DB=src/.paretest/history.db run paretest faults show 3
 expect '^fault 1 +open'
 
+cp src/.paretest/history.db other.db
+for command in export report; do
+  for file in src/.paretest/history.db other.db; do
+    run_failing paretest "$command" -B build --output "$file"
+    expect 'is a history or another database'
+  done
+done
+run cmp src/.paretest/history.db other.db
+
 run paretest export -B build --lcov --output tests.info
 expect '^TN:unit_Cart_Adds$' tests.info
 run genhtml --show-details --output-directory coverage tests.info
