@@ -32,6 +32,7 @@ struct Counters {
   Storage storage;
   uint32_t sharing_begun;
   uint64_t last_drain_us;
+  uint64_t reserve_at_us;  ///< If not 0, disk space is not taken before then.
   /// Where this process reaches each region. A library that may be unloaded gets a second mapping.
   char* views[spool_format::max_modules];
 } counters;
@@ -43,6 +44,10 @@ constexpr uint64_t eviction_horizon_us = 50000;
 /// Start-up counts of this size or more are stored once for all processes that have the same.
 constexpr size_t min_set_bytes = 1024;
 constexpr uint64_t spare_disk_bytes = uint64_t{256} << 20;
+/// Giving reserved space back can stall an exit for 20 ms, on a disk that discards freed blocks. So
+/// a young process does without, where the disk has more room than it could lose meanwhile.
+constexpr uint64_t ample_disk_bytes = uint64_t{4} << 30;
+constexpr uint64_t unreserved_us = 1000000;
 
 inline uint32_t region_count() {
   const uint32_t count = load(header->region_count);
@@ -88,7 +93,8 @@ inline bool allocate(const File& file, uint64_t offset, uint64_t bytes) {
 }
 
 inline bool allocate_lane(const File& file, const CounterRegion& region, uint32_t lane) {
-  return allocate(file, region.offset + lane * header->stride, region.lane_bytes);
+  return counters.reserve_at_us != 0 ||
+         allocate(file, region.offset + lane * header->stride, region.lane_bytes);
 }
 
 inline bool allocate_used_lanes(const File& file, const CounterRegion& region) {
@@ -222,6 +228,11 @@ inline void drain_counters(Buffer& out, bool is_outside_suites) {
   const uint64_t now_us = clock_us(CLOCK_MONOTONIC);
   const bool may_be_evicted = now_us - counters.last_drain_us > eviction_horizon_us;
   counters.last_drain_us = now_us;
+  if (counters.reserve_at_us != 0 && now_us > counters.reserve_at_us) {
+    counters.reserve_at_us = 0;
+    const File file(paths.counter_file.data(), O_RDWR);
+    for (uint32_t i = 0; i < region_count(); ++i) allocate_used_lanes(file, header->regions[i]);
+  }
   if (may_be_evicted && counters.storage == Storage::file) {
     const File file(paths.counter_file.data(), O_RDONLY);
     drain_regions(out, {true, file.is_open() ? &file : nullptr, is_outside_suites});
@@ -236,17 +247,21 @@ inline void move_header_to(char* memory) {
   header = static_cast<CounterHeader*>(static_cast<void*>(memory));
 }
 
-/// Each process that crashes leaves its file until the run ends. Thousands of them must not fill
-/// the disk for the tests that come after.
-inline bool has_space_to_spare(const File& file) {
+inline uint64_t free_disk_bytes(const File& file) {
   struct statfs disk;
-  return call_kernel(SYS_fstatfs, file.descriptor(), address_of(&disk)) == 0 &&
-         disk.f_bavail * static_cast<uint64_t>(disk.f_bsize) >= spare_disk_bytes;
+  if (call_kernel(SYS_fstatfs, file.descriptor(), address_of(&disk)) != 0) return 0;
+  return disk.f_bavail * static_cast<uint64_t>(disk.f_bsize);
 }
 
 inline bool move_to_file() {
   const File file(paths.counter_file.data(), O_RDWR | O_CREAT | O_EXCL);
-  if (!has_space_to_spare(file) || !allocate(file, 0, spool_format::counter_header_bytes) ||
+  const uint64_t free_bytes = free_disk_bytes(file);
+  const bool is_ample = free_bytes >= ample_disk_bytes;
+  if (is_ample) counters.reserve_at_us = counters.last_drain_us + unreserved_us;
+  // Each process that crashes leaves its file until the run ends. Thousands of them must not fill
+  // the disk for the tests that come after.
+  if (free_bytes < spare_disk_bytes ||
+      (!is_ample && !allocate(file, 0, spool_format::counter_header_bytes)) ||
       header->file_bytes > file_size_limit() ||
       call_kernel(SYS_ftruncate, file.descriptor(), static_cast<long>(header->file_bytes)) != 0) {
     return false;

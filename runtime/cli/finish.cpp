@@ -104,7 +104,7 @@ ExitCode run_finish() {
     write_verdicts(folder.path(), verdicts);
     const Build build = read_build(folder.build_root(), ticket->build_type);
     const Ingested ingested = ingest(folder.path(), *ticket, verdicts, build);
-    folder.remove();
+    folder.discard();
     if (!ticket->quiet) summarise(*ticket, ingested, build);
   } catch (const std::exception& trouble) {
     warn(trouble, "this run is not stored, and the next one will try again");

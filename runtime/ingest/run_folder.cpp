@@ -80,6 +80,17 @@ void RunFolder::remove() const {
   fs::remove_all(path_, left_for_next_time);
 }
 
+void RunFolder::discard() const {
+  // Files that are old enough to have reached the disk can take milliseconds each to delete.
+  constexpr Microseconds still_in_memory_us = 20'000'000;
+  const pid_t child = now_us() - started_us() < still_in_memory_us ? -1 : fork();
+  if (child > 0) return;
+  if (child < 0) return remove();
+  closefrom(0);
+  remove();
+  _exit(0);
+}
+
 std::vector<std::string> recover_runs(const RunFolder& current) {
   std::vector<std::string> messages;
   const std::vector<RunFolder> folders = current.others();

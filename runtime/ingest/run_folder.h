@@ -28,6 +28,8 @@ class RunFolder {
   [[nodiscard]] bool in_use() const;
 
   void remove() const;
+  /// The same for a run that is stored, without keeping ctest waiting.
+  void discard() const;
 
  private:
   fs::path path_;

@@ -129,7 +129,8 @@ std::vector<std::string> plan_summary(const Suite& suite, const Plan& plan,
   if (took_none) {
     lines.emplace_back("no test is affected: nothing that they depend on has changed");
   } else {
-    lines.push_back(kept_text(plan));
+    if (plan.coverage > 0 || request.budget.kind != BudgetKind::affected)
+      lines.push_back(kept_text(plan));
     lines.push_back(left_out_text(plan));
   }
   if (plan.pins_overrun) lines.emplace_back("the pinned tests alone overrun the budget");
