@@ -38,8 +38,8 @@ bool is_setting(std::string_view symbol) {
 bool names_foreign_variable(const Program& program, FunctionIndex function) {
   return std::ranges::any_of(program.external_references(function), [](std::string_view name) {
     if (name == "_ZSt4cout" || name == "_ZSt4clog" || name == "_ZSt3cin") return true;
-    const bool is_the_compilers =
-        name.starts_with("__") || name.starts_with("_ZT") || name == "_GLOBAL_OFFSET_TABLE_";
+    const bool is_the_compilers = name.starts_with("__") || name.starts_with("_ZT") ||
+                                  name.starts_with("DW.ref.") || name == "_GLOBAL_OFFSET_TABLE_";
     return !is_the_compilers && name != "stdout" && name != "stderr" && !is_self_contained(name);
   });
 }
