@@ -49,16 +49,21 @@ TEST_F(Inputs, WhatSomethingElseWroteOrRemovedIsUnknown) {
   EXPECT_NE(footprint_of({.probed = {root / "build/gone"}}, false).unknown, "");
 }
 
-TEST_F(Inputs, ScratchFilesLeaveNothingBehind) {
+TEST_F(Inputs, ScratchFilesLeaveOnlyTheFolderThatTheyNeed) {
   const Accesses accesses{.reads = {root / "build/made/file", "/dev/urandom"},
                           .missing = {"/tmp/paretest-inputs-absent", root / "build/made"},
                           .writes = {root / "build/made"}};
-  EXPECT_EQ(footprint_of(accesses, true), Footprint{});
+  EXPECT_EQ(
+      footprint_of(accesses, true),
+      (Footprint{.inputs = {{InputKind::presence, "<build>", presence_digest(root / "build")}}}));
 }
 
 TEST_F(Inputs, ASourceFileCountsEvenIfTheTestRewritesIt) {
   const std::string file = root / "source/data/a";
-  EXPECT_EQ(footprint_of({.reads = {file}, .writes = {file}}, true).inputs.size(), 1);
+  EXPECT_EQ(footprint_of({.reads = {file}, .writes = {file}}, true).inputs,
+            (std::vector<Input>{
+                {InputKind::file, "<source>/data/a", content_digest(file)},
+                {InputKind::presence, "<source>/data", presence_digest(root / "source/data")}}));
 }
 
 TEST_F(Inputs, AScriptOrAMissingProgramIsUnknown) {
