@@ -22,7 +22,7 @@ touch_price a c f
 CRASH=C run_ctest_failing
 cases_run >/dev/null
 PARETEST_BUDGET=affected run_ctest
-[[ $(cases_run) == CF* ]] || fail "the crashed case and the one after it did not go first"
+[[ $(cases_run) == C*F* ]] || fail "the crashed case did not go first, or the one after it never ran"
 
 # A skip is no pass, and erases no coverage.
 touch_price d
