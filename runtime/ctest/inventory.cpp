@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <atomic>
-#include <future>
 
-#include "ctest/invocation.h"
 #include "spool/trace.h"
+#include "support/parallel.h"
 #include "support/process.h"
 #include "support/text.h"
 
@@ -41,17 +40,10 @@ std::vector<Inventory> list_cases(std::span<const Launch* const> launches, const
   const fs::path spool = scratch / "inventories";
   fs::create_directory(spool);
 
-  std::atomic<std::size_t> next = 0;
   std::vector<std::atomic<bool>> succeeded(launches.size());
-  std::vector<std::future<void>> workers(std::min<std::size_t>(core_count(), launches.size()));
-  for (std::future<void>& worker : workers) {
-    worker = std::async(std::launch::async, [&] {
-      for (std::size_t index = 0; (index = next++) < launches.size();) {
-        succeeded[index] = start_listing(*launches[index], index + 1, cmake, spool);
-      }
-    });
-  }
-  for (std::future<void>& worker : workers) worker.get();
+  in_parallel(launches.size(), [&](std::size_t index) {
+    succeeded[index] = start_listing(*launches[index], index + 1, cmake, spool);
+  });
 
   for (Trace& trace : read_traces(spool)) {
     const std::size_t index = trace.launch_tag - 1;
