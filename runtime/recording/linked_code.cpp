@@ -69,8 +69,8 @@ std::vector<Section> read_sections(Elf* elf) {
 
 bool is_instrumented(Elf* object) {
   for (Elf_Scn* handle = nullptr; (handle = elf_nextscn(object, handle)) != nullptr;) {
-    const Elf64_Shdr* header = elf64_getshdr(handle);
-    const bool is_note = header != nullptr && header->sh_type == SHT_NOTE;
+    GElf_Shdr header;
+    const bool is_note = gelf_getshdr(handle, &header) != nullptr && header.sh_type == SHT_NOTE;
     if (is_note && contains(bytes_of(handle), counter_layout::note_name)) return true;
   }
   return false;
@@ -151,9 +151,12 @@ class CodeReader {
   }
 
   void read_elf(Elf* elf) {
-    const Elf64_Ehdr* header = elf64_getehdr(elf);
-    if (header == nullptr || elf_nextscn(elf, nullptr) == nullptr) return add(raw_bytes(elf));
-    if (header->e_type == ET_REL) {
+    GElf_Ehdr header;
+    if (gelf_getclass(elf) != ELFCLASS64 || gelf_getehdr(elf, &header) == nullptr ||
+        elf_nextscn(elf, nullptr) == nullptr) {
+      return add(raw_bytes(elf));
+    }
+    if (header.e_type == ET_REL) {
       if (!is_instrumented(elf)) read_object(read_sections(elf));
       return;
     }
