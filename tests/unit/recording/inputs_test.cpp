@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
-#include <cstdlib>
+#include "support/scratch_folder.h"
 
 namespace paretest {
 namespace {
@@ -11,14 +11,11 @@ namespace {
 class Inputs : public testing::Test {
  protected:
   void SetUp() override {
-    std::string pattern = fs::temp_directory_path() / "paretest-inputs.XXXXXX";
-    root = fs::canonical(mkdtemp(pattern.data()));
     build.set_roots(root / "source", root / "build");
     fs::create_directories(root / "source/data");
     fs::create_directories(root / "build");
     write_file(root / "source/data/a", "1");
   }
-  void TearDown() override { fs::remove_all(root); }
 
   /// As if the run had begun before, or after, everything in the folder was written.
   Footprint footprint_of(const Accesses& accesses, bool written_in_run) {
@@ -31,7 +28,8 @@ class Inputs : public testing::Test {
     return footprint;
   }
 
-  fs::path root;
+  ScratchFolder scratch;
+  fs::path root = fs::canonical(scratch.path());
   Build build;
 };
 

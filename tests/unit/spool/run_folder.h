@@ -4,44 +4,25 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "spool_format.h"
 #include "support/bytes.h"
-#include "support/files.h"
+#include "support/scratch_folder.h"
 
 namespace paretest {
 
-/// A scratch folder that lasts as long as the object.
-class RunFolder {
+class RunFolder : public ScratchFolder {
  public:
-  RunFolder() {
-    std::string pattern = fs::temp_directory_path() / "paretest-spool.XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot create " + pattern);
-    path_ = pattern;
-  }
-  RunFolder(const RunFolder&) = delete;
-  RunFolder& operator=(const RunFolder&) = delete;
-  ~RunFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
   void write(std::string_view name, std::string_view bytes) const {
-    write_file(path_ / name, bytes);
+    write_file(path() / name, bytes);
   }
   void write_set(std::uint64_t name, std::string_view packed) const {
     ByteWriter checksum;
     checksum.word(spool_format::hash_bytes(packed.data(), packed.size()));
     write(fmt::format("{:x}.set", name), checksum.bytes() + std::string(packed));
   }
-
- private:
-  fs::path path_;
 };
 
 /// `record` with its frame before it.
