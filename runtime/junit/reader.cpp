@@ -9,6 +9,7 @@
 #include <ctime>
 #include <pugixml.hpp>
 
+#include "support/numbers.h"
 #include "support/text.h"
 #include "support/user_error.h"
 
@@ -21,11 +22,6 @@ constexpr std::size_t output_tail = 1000;
 
 std::string_view attribute(pugi::xml_node node, const char* name) {
   return node.attribute(name).value();
-}
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
-  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
 }
 
 /// Reads "2027-01-02T14:00:03", with an optional fraction and zone.
@@ -106,6 +102,8 @@ class Reader {
       refuse("it holds several reports, one after another");
     }
     read_start(root);
+    has_decimal_points_ =
+        !root.select_node("descendant-or-self::*[contains(@time, '.')]").node().empty();
     pugi::xpath_node_set tests = root.select_nodes("descendant::testcase");
     tests.sort();
     for (const pugi::xpath_node& test : tests) read_test(test.node());
@@ -135,11 +133,12 @@ class Reader {
   [[nodiscard]] Microseconds read_time(pugi::xml_node test) const {
     std::string text(trimmed(attribute(test, "time")));
     if (text.empty()) return 0;
-    replace_all(text, ",", text.find('.') == std::string::npos ? "." : "");
-    double seconds = -1;
-    const char* const end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, seconds).ptr != end ||
-        !(seconds >= 0 && seconds <= longest_test_s)) {
+    // "1,234" is over twenty minutes in a file that has decimal points, and a second in another.
+    const bool groups_thousands =
+        glob_matches("*.*", text) || (has_decimal_points_ && glob_matches("*,???", text));
+    replace_all(text, ",", groups_thousands ? "" : ".");
+    const double seconds = parse_number<double>(text).value_or(-1);
+    if (!(seconds >= 0 && seconds <= longest_test_s)) {
       refuse(fmt::format("the time of {} is \"{}\", and not a number of seconds",
                          attribute(test, "name"), attribute(test, "time")));
     }
@@ -210,6 +209,7 @@ class Reader {
   }
 
   const fs::path& path_;
+  bool has_decimal_points_ = false;
   JunitReport report_;
 };
 

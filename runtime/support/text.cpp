@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 
 namespace paretest {
@@ -15,6 +16,20 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   return pieces;
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(space)));
+  return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
+std::string folded(std::string_view text) {
+  std::string result;
+  for (const unsigned char letter : text) {
+    if (std::isspace(letter) == 0) result += static_cast<char>(std::tolower(letter));
+  }
+  return result;
 }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {

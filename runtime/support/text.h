@@ -9,6 +9,12 @@ namespace paretest {
 /// The pieces between separators. An empty text has none, and a final separator adds none.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// `text` without the white space at its ends.
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+/// `text` in lower case and without any white space, for settings in which neither matters.
+[[nodiscard]] std::string folded(std::string_view text);
+
 void replace_all(std::string& text, std::string_view from, std::string_view to);
 
 /// Whether all of `text` matches `pattern`, in which only `*` and `?` are special.

@@ -88,6 +88,15 @@ TEST(Junit, ReadsOtherRunnersWithTheirRetriesAndZones) {
   EXPECT_EQ(report.results[2].wall_us, 500'000);
 }
 
+TEST(Junit, TellsThousandsFromDecimalsByTheOtherTimes) {
+  const auto time_beside = [](const std::string& other) {
+    const std::string xml = "<testsuite time='" + other + "'><testcase name='a' time='1,234'/>";
+    return parse_junit(xml + "</testsuite>", "").results.at(0).wall_us;
+  };
+  EXPECT_EQ(time_beside("1,234.5"), 1'234'000'000);
+  EXPECT_EQ(time_beside("1,5"), 1'234'000);
+}
+
 TEST(Junit, AFileIsTheSameRunHoweverItWasSaved) {
   std::string windows = "\xef\xbb\xbf" + googletest_xml + "\ndebris";
   replace_all(windows, "\n", "\r\n");
