@@ -52,7 +52,7 @@ _paretest_add_folder(ingest paretest_planning)
 
 _paretest_add_folder(junit paretest_history pugixml::pugixml)
 
-_paretest_add_folder(backtest paretest_history)
+_paretest_add_folder(backtest paretest_history paretest_selection)
 
 _paretest_add_folder(report paretest_backtest paretest_planning)
 include(report/EmbedPage.cmake)

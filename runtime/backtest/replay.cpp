@@ -13,6 +13,8 @@
 #include <map>
 #include <span>
 
+#include "selection/random.h"
+
 namespace paretest {
 namespace {
 
@@ -46,13 +48,6 @@ int tier_of(const Knowledge& known, Novelty novelty) {
   if (novelty == Novelty::direct) return 2;
   if (novelty == Novelty::indirect) return 3;
   return novelty == Novelty::unknown ? 4 : 5;
-}
-
-/// Steele, Lea and Flood's SplitMix64 finaliser, as a number from 0 to 1.
-double scatter(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return static_cast<double>(static_cast<std::int64_t>(bits >> 11)) * 0x1p-53;
 }
 
 /// The tests of one round, as each strategy would have ordered them.
@@ -100,7 +95,7 @@ class Lineup {
     const Result& result = round_.results[place];
     const Knowledge& known = knowledge_[result.test];
     // Below a microsecond, so that it only breaks ties.
-    const double luck = scatter(name_digests_[result.test] ^ seed);
+    const double luck = Random(name_digests_[result.test] ^ seed).share();
     const double time_us = times_us_[place] + luck / 1024;
     switch (strategy) {
       case Strategy::paretest:

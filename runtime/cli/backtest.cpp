@@ -1,11 +1,11 @@
-#include <charconv>
 #include <memory>
 
+#include "cli/build_options.h"
 #include "cli/json_output.h"
-#include "cli/plan_options.h"
 #include "history/ledger.h"
 #include "report/fault_json.h"
 #include "report/fault_text.h"
+#include "support/numbers.h"
 
 namespace paretest {
 namespace {
@@ -21,13 +21,10 @@ struct BacktestOptions {
 /// Reads "95%" or "0.95".
 double parse_confidence(std::string_view text) {
   if (text.empty()) return default_confidence;
-  double confidence = 0;
-  const char* const end = std::from_chars(text.begin(), text.end(), confidence).ptr;
-  const std::string_view unit(end, text.end());
-  if (unit == "%") confidence /= 100;
-  if ((unit.empty() || unit == "%") && confidence > 0 && confidence <= highest_confidence) {
-    return confidence;
-  }
+  const bool is_percent = text.ends_with('%');
+  const double number = parse_number<double>(text.substr(0, text.size() - is_percent)).value_or(0);
+  const double confidence = is_percent ? number / 100 : number;
+  if (confidence > 0 && confidence <= highest_confidence) return confidence;
   throw UserError{ExitCode::usage, fmt::format("\"{}\" is not a confidence", text),
                   "give a share above 0% and up to 99.999%, such as 95%"};
 }
@@ -59,7 +56,7 @@ Command backtest_command() {
                              "The chance of catching the next fault that the recommended budget "
                              "must give. Default: 95%",
                              &options->confidence});
-  command.options.push_back({"--json", "", "Print JSON", &options->json});
+  command.options.push_back(json_option(options->json));
   return command;
 }
 

@@ -31,7 +31,15 @@ struct Command {
   std::vector<Option> options;
   std::function<ExitCode()> run;  ///< Not called when a subcommand is named.
   std::vector<Command> subcommands;
+
+  void add(const std::vector<Option>& more) {
+    options.insert(options.end(), more.begin(), more.end());
+  }
 };
+
+[[nodiscard]] inline Option json_option(bool& json) {
+  return {"--json", "", "Print JSON", &json};
+}
 
 inline constexpr const char* program_summary =
     "Paretest makes plain ctest run the most valuable tests that fit a budget.";

@@ -6,6 +6,7 @@
 #include "cli/progress.h"
 #include "problem_file/amounts.h"
 #include "selection/comparison.h"
+#include "support/numbers.h"
 #include "support/text.h"
 #include "support/units.h"
 
@@ -148,13 +149,9 @@ void print_results(const Results& results) {
 }
 
 ExitCode run_compare(const CompareOptions& options) {
-  constexpr std::uint64_t most_runs = 1000;
   Contest contest{search_options(options.source), options.evolution};
   contest.runs = options.runs.value_or(contest.runs);
-  if (contest.runs < 2 || contest.runs > most_runs) {
-    throw UserError{ExitCode::usage, fmt::format("--runs {} is out of range", contest.runs),
-                    fmt::format("give a number from 2 to {}", most_runs)};
-  }
+  check_range("--runs", contest.runs, 2, 1000);
   const Results results = [&] {
     Progress progress("comparing");
     contest.options = progress.watching(contest.options);
@@ -186,9 +183,9 @@ Command compare_command() {
        {"--runs", "N", "Runs of each random algorithm. Default: 20", &options->runs},
        {"--coverage", "SHARE", "Compare minimisers at this coverage, rather than fronts",
         &options->coverage},
-       {"--json", "", "Print JSON", &options->json}}};
-  for (Option& option : source_options(options->source)) command.options.push_back(option);
-  for (Option& option : evolution_options(options->evolution)) command.options.push_back(option);
+       json_option(options->json)}};
+  command.add(source_options(options->source));
+  command.add(evolution_options(options->evolution));
   command.run = [options] { return run_compare(*options); };
   return command;
 }

@@ -2,8 +2,8 @@
 #include <array>
 #include <memory>
 
+#include "cli/build_options.h"
 #include "cli/json_output.h"
-#include "cli/plan_options.h"
 #include "report/diagnosis.h"
 
 namespace paretest {
@@ -20,7 +20,8 @@ std::string_view name_of(Health health) {
 }
 
 ExitCode doctor(const DoctorOptions& options) {
-  const std::vector<Finding> findings = diagnose(options.build.folder, options.build.build_type);
+  const std::vector<Finding> findings =
+      diagnose(options.build.folder_or_here(), options.build.build_type);
   const bool healthy = std::none_of(findings.begin(), findings.end(), [](const Finding& finding) {
     return finding.health == Health::error;
   });
@@ -43,7 +44,7 @@ Command doctor_command() {
   Command command{"doctor", "Check the set-up, the settings and the history",
                   "Exits with 4 if it finds an error.\n\nExample:\n  paretest doctor -B build",
                   build_options(options->build), [options] { return doctor(*options); }};
-  command.options.push_back({"--json", "", "Print JSON", &options->json});
+  command.options.push_back(json_option(options->json));
   return command;
 }
 

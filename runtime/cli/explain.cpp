@@ -1,11 +1,11 @@
 #include <algorithm>
-#include <charconv>
 #include <memory>
 
+#include "cli/build_options.h"
 #include "cli/json_output.h"
 #include "cli/plan_options.h"
-#include "planning/priority.h"
 #include "report/summary.h"
+#include "support/numbers.h"
 
 namespace paretest {
 namespace {
@@ -39,18 +39,13 @@ Json describe(const Suite& suite, const Plan& plan, TestIndex index) {
   }
   std::vector<std::string> inputs;
   for (const std::string& input : test.change.inputs) inputs.push_back(shown_path(input));
-  return {{"name", test.name},
-          {"chosen", plan.chosen(index)},
-          {"step", name_of(plan.reasons[index])},
-          {"reason", reason_text(test, plan.reasons[index])},
-          {"affected", tier_of(test) != Tier::unaffected},
-          {"changed_functions", functions},
-          {"changed_inputs", inputs},
-          {"last_outcome", test.state != nullptr ? Json(name_of(test.state->outcome)) : Json()},
-          {"runs_waited", test.runs_waited},
-          {"past_faults", test.faults.size()},
-          {"time_us", suite.own_time_us(test)},
-          {"instructions", test.counted() ? Json(test.instructions) : Json()}};
+  Json json = test_json(suite, plan, index);
+  json["changed_functions"] = functions;
+  json["changed_inputs"] = inputs;
+  json["last_outcome"] = test.state != nullptr ? Json(name_of(test.state->outcome)) : Json();
+  json["runs_waited"] = test.runs_waited;
+  json["past_faults"] = test.faults.size();
+  return json;
 }
 
 void print_description(const Json& test, const std::string& budget) {
@@ -137,10 +132,8 @@ ExitCode explain(const ExplainOptions& options) {
     return ExitCode::success;
   }
   const std::size_t colon = subject.rfind(':');
-  const char* const end = subject.data() + subject.size();
-  std::uint32_t line = 0;
-  if (colon == std::string::npos || std::from_chars(&subject[colon] + 1, end, line).ptr != end ||
-      line == 0) {
+  const std::uint32_t line = parse_number<std::uint32_t>(subject.substr(colon + 1)).value_or(0);
+  if (colon == std::string::npos || line == 0) {
     throw UserError{ExitCode::usage, fmt::format("no test is called {}", subject),
                     "`paretest select --budget all` lists the tests; name a line as FILE:LINE"};
   }
@@ -162,8 +155,8 @@ Command explain_command() {
   command.options.push_back({"subject", "TEST|FILE:LINE",
                              "A test's name, a pattern with * and ?, or a line", &options->subject,
                              true});
-  for (Option& option : plan_options(options->plan)) command.options.push_back(option);
-  command.options.push_back({"--json", "", "Print JSON", &options->json});
+  command.add(plan_options(options->plan));
+  command.options.push_back(json_option(options->json));
   return command;
 }
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "cli/plan_options.h"
+#include "cli/build_options.h"
 #include "planning/recorded_problem.h"
 #include "problem_file/problem_file.h"
 #include "report/lcov.h"
@@ -12,7 +12,7 @@ namespace {
 
 struct ExportOptions {
   BuildOptions build;
-  std::string output;
+  std::string output = "-";
   bool json = false;
   bool lcov = false;
 };
@@ -31,14 +31,11 @@ ExitCode export_history(const ExportOptions& options) {
   if (options.json && options.lcov) {
     throw UserError{ExitCode::usage, "--json and --lcov are different files", "give one of them"};
   }
-  const std::string text =
-      options.lcov ? recorded_tracefile(options.build.read())
-                   : problem_json(recorded_problem(options.build.folder, options.build.build_type));
-  if (options.output.empty()) {
-    fmt::print("{}", text);
-  } else {
-    write_output(options.output, text);
-  }
+  const std::string text = options.lcov
+                               ? recorded_tracefile(options.build.read())
+                               : problem_json(recorded_problem(options.build.folder_or_here(),
+                                                               options.build.build_type));
+  write_output(options.output, text);
   return ExitCode::success;
 }
 

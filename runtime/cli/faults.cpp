@@ -1,12 +1,13 @@
 #include <algorithm>
-#include <charconv>
 #include <memory>
 
+#include "cli/build_options.h"
 #include "cli/json_output.h"
-#include "cli/plan_options.h"
 #include "history/ledger.h"
+#include "planning/identity.h"
 #include "report/fault_json.h"
 #include "report/fault_text.h"
+#include "support/numbers.h"
 #include "support/text.h"
 
 namespace paretest {
@@ -109,15 +110,9 @@ ExitCode list_faults(const FaultsOptions& options) {
   return ExitCode::success;
 }
 
-std::optional<FaultId> parse_id(std::string_view text) {
-  FaultId id = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), id);
-  return error == std::errc() && end == text.end() ? std::optional(id) : std::nullopt;
-}
-
 /// The id of a merged fault names the fault that it is now part of.
 const Fault& fault_named(const Ledger& ledger, const std::string& subject) {
-  FaultId id = parse_id(subject).value_or(0);
+  FaultId id = parse_number<FaultId>(subject).value_or(0);
   const auto retired = ledger.retired.find(id);
   if (retired != ledger.retired.end()) id = retired->second;
   const auto fault = std::ranges::find(ledger.faults, id, &Fault::id);
@@ -171,7 +166,7 @@ std::vector<Streak> streaks_named(const FaultsOptions& options, DecisionKind kin
   const Ledger ledger = read_ledger(evidence);
   std::vector<Streak> streaks;
   for (const std::string& subject : options.subjects) {
-    if (kind == DecisionKind::confirm && !parse_id(subject)) {
+    if (kind == DecisionKind::confirm && !parse_number<FaultId>(subject)) {
       streaks.push_back(failure_named(evidence, ledger, subject));
     } else {
       std::ranges::copy(fault_named(ledger, subject).streaks, std::back_inserter(streaks));
@@ -228,7 +223,7 @@ Command faults_command() {
   const auto command = [&](std::string name, std::string summary, std::vector<Option> own,
                            std::function<ExitCode()> run) {
     std::ranges::copy(build_options(options->build), std::back_inserter(own));
-    own.push_back({"--json", "", "Print JSON", &options->json});
+    own.push_back(json_option(options->json));
     return Command{std::move(name), std::move(summary), "", std::move(own), std::move(run)};
   };
   const auto decision = [&](std::string name, std::string summary, DecisionKind kind) {

@@ -157,8 +157,8 @@ Command front_command() {
         &options->algorithm},
        {"--all", "", "List every point in the table", &options->all},
        {"--json", "", "Print JSON, with each point's tests", &options->json}}};
-  for (Option& option : source_options(options->source)) command.options.push_back(option);
-  for (Option& option : evolution_options(options->evolution)) command.options.push_back(option);
+  command.add(source_options(options->source));
+  command.add(evolution_options(options->evolution));
   command.run = [options] { return run_front(*options); };
   return command;
 }

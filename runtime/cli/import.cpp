@@ -1,7 +1,7 @@
 #include <memory>
 
+#include "cli/build_options.h"
 #include "cli/json_output.h"
-#include "cli/plan_options.h"
 #include "junit/importer.h"
 
 namespace paretest {
@@ -45,17 +45,15 @@ Command import_command() {
                   "\n\nExample:\n  paretest import -B build artifacts/*/junit.xml",
                   build_options(options->build), [options] { return import_files(*options); }};
   ImportDetails& details = options->details;
-  command.options.insert(
-      command.options.end(),
-      {{"files", "FILE", "From ctest --output-junit, --gtest_output=xml or the like",
-        &options->files, true},
-       {"--program", "TARGET", "The executable that their GoogleTest cases are in",
-        &details.program},
-       {"--commit", "ID",
-        "The commit that they all ran on; a test that both passes and fails on it is flaky",
-        &details.commit},
-       {"--branch", "NAME", "The branch that they ran on", &details.branch},
-       {"--json", "", "Print JSON", &options->json}});
+  command.add({{"files", "FILE", "From ctest --output-junit, --gtest_output=xml or the like",
+                &options->files, true},
+               {"--program", "TARGET", "The executable that their GoogleTest cases are in",
+                &details.program},
+               {"--commit", "ID",
+                "The commit that they all ran on; a test that both passes and fails on it is flaky",
+                &details.commit},
+               {"--branch", "NAME", "The branch that they ran on", &details.branch},
+               json_option(options->json)});
   return command;
 }
 

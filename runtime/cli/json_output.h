@@ -2,15 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
+#include "report/json.h"
 
 namespace paretest {
 
-using Json = nlohmann::ordered_json;
-
-/// Prints a command's result on one line. Bytes that are not UTF-8 are replaced.
+/// Prints a command's result.
 inline void print_json(const Json& result) {
-  fmt::print("{}\n", result.dump(-1, ' ', false, Json::error_handler_t::replace));
+  fmt::print("{}\n", json_text(result));
 }
 
 }  // namespace paretest

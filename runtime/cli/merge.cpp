@@ -82,7 +82,7 @@ Command merge_command() {
        {"--check-shards", "",
         "After merging, exit with 8 if a shard is missing or had another plan",
         &options->check_shards},
-       {"--json", "", "Print JSON", &options->json}},
+       json_option(options->json)},
       [options] { return merge(*options); }};
 }
 

@@ -57,9 +57,9 @@ Command minimize_command() {
         &options->coverage},
        {"--algorithm", "NAME", "auto (default), greedy, genetic, hgs or delayed-greedy",
         &options->algorithm},
-       {"--json", "", "Print JSON", &options->json}}};
-  for (Option& option : source_options(options->source)) command.options.push_back(option);
-  for (Option& option : evolution_options(options->evolution)) command.options.push_back(option);
+       json_option(options->json)}};
+  command.add(source_options(options->source));
+  command.add(evolution_options(options->evolution));
   command.run = [options] { return run_minimize(*options); };
   return command;
 }

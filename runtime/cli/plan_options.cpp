@@ -1,9 +1,8 @@
 #include "cli/plan_options.h"
 
-#include <fstream>
-
+#include "planning/priority.h"
+#include "report/summary.h"
 #include "support/text.h"
-#include "support/user_error.h"
 
 namespace paretest {
 
@@ -25,33 +24,16 @@ PlanRequest plan_request(const PlanOptions& options, const Build& build) {
           parse_invocation(arguments, build.source_root).jobs, core_count()};
 }
 
-bool BuildOptions::needs_build() const {
-  return environment_value("PARETEST_DB").empty() || folder != "." ||
-         fs::exists("CTestTestfile.cmake");
-}
-
-fs::path BuildOptions::history() const {
-  return needs_build() ? read().history : fs::path(environment_value("PARETEST_DB"));
-}
-
-std::vector<Option> build_options(BuildOptions& options) {
-  return {
-      {"-B,--build", "DIR", "The build folder. Default: the current one", &options.folder},
-      {"-C,--config", "NAME", "The configuration of a multi-config build", &options.build_type}};
-}
-
-void write_output(const fs::path& path, std::string_view text) {
-  constexpr std::string_view signature = "SQLite format 3";
-  std::string start(signature.size(), '\0');
-  if (std::error_code absent; fs::is_regular_file(path, absent)) {
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  }
-  if (start == signature) {
-    throw UserError{ExitCode::usage,
-                    path.string() + " is a history or another database, and was left untouched",
-                    "give --output another file"};
-  }
-  write_file(path, text);
+Json test_json(const Suite& suite, const Plan& plan, TestIndex index) {
+  const Test& test = suite.tests[index];
+  return {{"name", test.name},
+          {"ctest_name", suite.launches[test.launch].ctest.name},
+          {"chosen", plan.chosen(index)},
+          {"step", name_of(plan.reasons[index])},
+          {"reason", reason_text(test, plan.reasons[index])},
+          {"affected", tier_of(test) != Tier::unaffected},
+          {"time_us", suite.own_time_us(test)},
+          {"instructions", test.counted() ? Json(test.instructions) : Json()}};
 }
 
 }  // namespace paretest

@@ -8,6 +8,7 @@
 
 #include "cli/command.h"
 #include "planning/plan.h"
+#include "report/json.h"
 
 namespace paretest {
 
@@ -23,21 +24,7 @@ struct PlanOptions {
 /// What is not given comes from where ctest would take it. Throws UserError for a mistyped value.
 [[nodiscard]] PlanRequest plan_request(const PlanOptions& options, const Build& build);
 
-/// -B and -C, for the commands that take no problem file.
-struct BuildOptions {
-  std::string folder = ".";
-  std::string build_type;
-
-  [[nodiscard]] Build read() const { return read_build(folder, build_type); }
-
-  /// False outside a build if PARETEST_DB alone names the history, for commands that only read it.
-  [[nodiscard]] bool needs_build() const;
-  [[nodiscard]] fs::path history() const;
-};
-
-[[nodiscard]] std::vector<Option> build_options(BuildOptions& options);
-
-/// Writes the file that --output names. Throws UserError if that would replace a history.
-void write_output(const fs::path& path, std::string_view text);
+/// What both commands say of one test of a plan.
+[[nodiscard]] Json test_json(const Suite& suite, const Plan& plan, TestIndex index);
 
 }  // namespace paretest

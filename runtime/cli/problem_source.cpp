@@ -3,20 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "planning/recorded_problem.h"
 #include "problem_file/problem_file.h"
+#include "support/numbers.h"
 #include "support/text.h"
 
 namespace paretest {
 namespace {
 
 bool includes_faults(const std::string& objectives) {
-  std::string plain;
-  for (const unsigned char letter : objectives) {
-    if (letter != ' ') plain += static_cast<char>(std::tolower(letter));
-  }
+  const std::string plain = folded(objectives);
   std::vector<std::string_view> names = split(plain, ',');
   std::ranges::sort(names);
   using Names = std::vector<std::string_view>;
@@ -29,24 +26,26 @@ bool includes_faults(const std::string& objectives) {
 template <typename Number>
 std::optional<Number> checked(const char* option, std::optional<Number> value, Number least,
                               Number most) {
-  if (!value || (*value >= least && *value <= most)) return value;
-  throw UserError{ExitCode::usage, fmt::format("{} {} is out of range", option, *value),
-                  fmt::format("give a number from {} to {}", least, most)};
+  if (value) check_range(option, *value, least, most);
+  return value;
 }
 
 }  // namespace
 
 std::vector<Option> source_options(ProblemSource& source) {
-  return {
-      {"-B,--build", "DIR", "The build folder. Default: the current one", &source.build},
-      {"-C,--config", "NAME", "The configuration of a multi-config build", &source.config},
-      {"--problem", "FILE", "Use a problem file in place of a build", &source.problem},
-      {"--objectives", "LIST", "cost,coverage or cost,coverage,faults", &source.objectives},
-      {"--seed", "N", "Seeds the search. Default: 1", &source.seed},
-      {"--effort", "FACTOR", "Multiplies the engine's search steps. Default: 1", &source.effort},
-      {"--time-limit", "SECONDS", "Cut the search short, with the best so far",
-       &source.time_limit_s},
-  };
+  std::vector<Option> options = build_options(source.build);
+  options.insert(
+      options.end(),
+      {
+          {"--problem", "FILE", "Use a problem file in place of a build", &source.problem},
+          {"--objectives", "LIST", "cost,coverage or cost,coverage,faults", &source.objectives},
+          {"--seed", "N", "Seeds the search. Default: 1", &source.seed},
+          {"--effort", "FACTOR", "Multiplies the engine's search steps. Default: 1",
+           &source.effort},
+          {"--time-limit", "SECONDS", "Cut the search short, with the best so far",
+           &source.time_limit_s},
+      });
+  return options;
 }
 
 std::vector<Option> evolution_options(Evolution& evolution) {
@@ -69,9 +68,9 @@ SearchOptions search_options(const ProblemSource& source) {
 
 Problem load_problem(const ProblemSource& source) {
   if (source.problem.empty()) {
-    return recorded_problem(source.build.empty() ? "." : source.build, source.config);
+    return recorded_problem(source.build.folder_or_here(), source.build.build_type);
   }
-  if (!source.build.empty() || !source.config.empty()) {
+  if (!source.build.folder.empty() || !source.build.build_type.empty()) {
     throw UserError{ExitCode::usage, "--problem stands in place of a build",
                     "leave out either --problem, or -B and -C"};
   }

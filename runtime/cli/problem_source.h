@@ -7,15 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "cli/command.h"
+#include "cli/build_options.h"
 #include "selection/algorithms.h"
 
 namespace paretest {
 
 /// The shared options as typed. Empty means not given.
 struct ProblemSource {
-  std::string build;
-  std::string config;
+  BuildOptions build;
   std::string problem;
   std::string objectives;
   std::optional<std::uint64_t> seed;

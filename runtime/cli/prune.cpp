@@ -2,8 +2,9 @@
 
 #include <memory>
 
+#include "cli/build_options.h"
 #include "cli/json_output.h"
-#include "cli/plan_options.h"
+#include "planning/settings.h"
 
 namespace paretest {
 namespace {
@@ -54,12 +55,11 @@ Command prune_command() {
                   "A run keeps its detail if either option keeps it. Faults always stay.\n\n"
                   "Example:\n  paretest prune -B build --keep-runs 200",
                   build_options(options->build), [options] { return prune(*options); }};
-  command.options.insert(
-      command.options.end(),
+  command.add(
       {{"--keep-runs", "N", "Keep the last N runs of each configuration", &options->keep_runs},
        {"--older-than", "AGE", "Keep the runs up to this age: 12h, 90d or 8w",
         &options->older_than},
-       {"--json", "", "Print JSON", &options->json}});
+       json_option(options->json)});
   return command;
 }
 

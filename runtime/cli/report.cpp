@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "cli/plan_options.h"
+#include "cli/build_options.h"
 #include "history/ledger.h"
 #include "report/markdown.h"
 #include "report/page.h"
@@ -74,12 +74,8 @@ ExitCode write_report(const ReportOptions& options) {
     const Ledger ledger = read_ledger(evidence);
     text = markdown ? markdown_summary(evidence, ledger) : html_page(evidence, ledger, subject);
   });
-  if (options.output == "-") {
-    fmt::print("{}", text);
-  } else {
-    write_output(options.output, text);
-    fmt::print(stderr, "wrote {}\n", options.output);
-  }
+  write_output(options.output, text);
+  if (options.output != "-") fmt::print(stderr, "wrote {}\n", options.output);
   return ExitCode::success;
 }
 

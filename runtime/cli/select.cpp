@@ -3,7 +3,6 @@
 #include "cli/json_output.h"
 #include "cli/plan_options.h"
 #include "cli/select_problem.h"
-#include "planning/priority.h"
 #include "planning/untested.h"
 #include "report/summary.h"
 
@@ -16,18 +15,6 @@ struct SelectOptions {
   bool json = false;
   bool all = false;
 };
-
-Json test_json(const Suite& suite, const Plan& plan, TestIndex index) {
-  const Test& test = suite.tests[index];
-  return {{"name", test.name},
-          {"ctest_name", suite.launches[test.launch].ctest.name},
-          {"chosen", plan.chosen(index)},
-          {"step", name_of(plan.reasons[index])},
-          {"reason", reason_text(test, plan.reasons[index])},
-          {"affected", tier_of(test) != Tier::unaffected},
-          {"time_us", suite.own_time_us(test)},
-          {"instructions", test.counted() ? Json(test.instructions) : Json()}};
-}
 
 Json plan_json(const Suite& suite, const Plan& plan, const PlanRequest& request,
                const std::vector<std::string>& untested) {
@@ -78,7 +65,7 @@ void print_plan(const Suite& suite, const Plan& plan, const PlanRequest& request
 
 ExitCode select_from_build(const SelectOptions& options) {
   const ProblemSource& source = options.source;
-  const Build build = read_build(source.build.empty() ? "." : source.build, source.config);
+  const Build build = source.build.read();
   PlanRequest request = plan_request(options.plan, build);
   request.search = search_options(source);
   Workspace workspace(build);
@@ -105,15 +92,19 @@ Command select_command() {
       "  paretest select -B build --budget affected --json\n"
       "  paretest select --problem suite.json --budget 50000   (in the file's cost unit)",
       plan_options(options->plan)};
-  for (Option& option : source_options(options->source)) command.options.push_back(option);
+  command.add(source_options(options->source));
   command.options.push_back({"--fault-weight", "PERCENT",
                              "How much past faults count against coverage. Default: 50",
                              &options->source.fault_percent});
   command.options.push_back(
       {"--all", "", "Also list the unaffected tests that are omitted", &options->all});
-  command.options.push_back({"--json", "", "Print JSON", &options->json});
+  command.options.push_back(json_option(options->json));
   command.run = [options] {
     if (options->source.problem.empty()) return select_from_build(*options);
+    if (options->plan.jobs || !options->plan.shard.empty()) {
+      throw UserError{ExitCode::usage, "a problem file has no jobs or shards",
+                      "leave out -j and --shard, or name a build with -B"};
+    }
     return select_from_problem(options->source, options->plan.budget, options->json);
   };
   return command;

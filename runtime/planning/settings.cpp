@@ -8,6 +8,7 @@
 #include <charconv>
 #include <optional>
 
+#include "support/text.h"
 #include "support/user_error.h"
 
 namespace paretest {
@@ -37,14 +38,6 @@ constexpr std::array<TimeUnit, 15> time_units = {{{"ms", 1e3},
                                                   {"hr", 3600e6},
                                                   {"hour", 3600e6},
                                                   {"hours", 3600e6}}};
-
-std::string normalised(std::string_view text) {
-  std::string result;
-  for (const unsigned char character : text) {
-    if (std::isspace(character) == 0) result += static_cast<char>(std::tolower(character));
-  }
-  return result;
-}
 
 /// Takes an unsigned number from the front of `text`.
 template <typename Number>
@@ -79,7 +72,7 @@ std::optional<double> parse_duration_us(std::string_view text) {
 }  // namespace
 
 Budget parse_budget(std::string_view text) {
-  const std::string typed = normalised(text);
+  const std::string typed = folded(text);
   if (typed.empty() || typed == "all") return {BudgetKind::all, 0, "all"};
   if (typed == "affected") return {BudgetKind::affected, 0, typed};
   const auto refused = [&](std::string_view cause, std::string next_step) {
@@ -111,7 +104,7 @@ Budget parse_budget(std::string_view text) {
 }
 
 Shard parse_shard(std::string_view text) {
-  const std::string typed = normalised(text);
+  const std::string typed = folded(text);
   if (typed.empty()) return {};
   std::string_view rest = typed;
   const std::size_t number = take_number<std::size_t>(rest).value_or(0);
@@ -137,7 +130,7 @@ std::optional<std::uint64_t> parse_run_count(std::string_view text) {
 
 std::optional<Microseconds> parse_age_us(std::string_view text) {
   constexpr double day_us = 24 * 3600e6;
-  const std::string typed = normalised(text);
+  const std::string typed = folded(text);
   if (typed.empty()) return std::nullopt;
   std::string_view unit = typed;
   std::optional<double> age_us = take_number<double>(unit);
@@ -157,7 +150,7 @@ std::optional<Microseconds> parse_age_us(std::string_view text) {
 }
 
 bool parse_switch(std::string_view name, std::string_view text) {
-  const std::string typed = normalised(text);
+  const std::string typed = folded(text);
   for (const char* on : {"1", "on", "true", "yes"}) {
     if (typed == on) return true;
   }

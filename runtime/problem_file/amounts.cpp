@@ -3,29 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
+#include "support/numbers.h"
+#include "support/text.h"
 #include "support/user_error.h"
 
 namespace paretest {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 /// Empty unless all of `text` is a finite number that is not negative.
 template <typename Number>
 std::optional<Number> amount(std::string_view text) {
-  text = trimmed(text);
-  Number value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return value >= 0 && std::isfinite(value) ? std::optional(value) : std::nullopt;
+  const std::optional<Number> value = parse_number<Number>(trimmed(text));
+  return value && *value >= 0 && std::isfinite(*value) ? value : std::nullopt;
 }
 
 /// Works in whole billionths, since in floating point 7% of 100 is more than 7.

@@ -8,8 +8,6 @@
 namespace paretest {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 Json optional_run_json(const Evidence& evidence, RunIndex run) {
   return run == never || run == no_run ? Json() : run_json(evidence.runs()[run]);
 }
@@ -34,7 +32,7 @@ Json curves_json(std::span<const Trial> trials, std::span<const double> budgets)
 }  // namespace
 
 std::string as_utf8(const std::string& text) {
-  return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+  return Json::parse(json_text(text));
 }
 
 Json run_json(const Run& run) {

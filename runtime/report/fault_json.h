@@ -7,22 +7,23 @@
 
 #include "backtest/replay.h"
 #include "history/faults.h"
+#include "report/json.h"
 
 namespace paretest {
 
 /// `text` with a replacement character for whatever is not UTF-8.
 [[nodiscard]] std::string as_utf8(const std::string& text);
 
-[[nodiscard]] nlohmann::ordered_json run_json(const Run& run);
+[[nodiscard]] Json run_json(const Run& run);
 
-[[nodiscard]] nlohmann::ordered_json fault_json(const Evidence& evidence, const Fault& fault);
+[[nodiscard]] Json fault_json(const Evidence& evidence, const Fault& fault);
 
 /// The first failure of a streak, with its message.
-[[nodiscard]] nlohmann::ordered_json failure_json(Evidence& evidence, const Streak& streak);
+[[nodiscard]] Json failure_json(Evidence& evidence, const Streak& streak);
 
-[[nodiscard]] nlohmann::ordered_json flaky_json(const Evidence& evidence, const FlakyTest& flaky);
+[[nodiscard]] Json flaky_json(const Evidence& evidence, const FlakyTest& flaky);
 
-[[nodiscard]] nlohmann::ordered_json backtest_json(const Replay& replay, double confidence,
-                                                   std::span<const double> budgets);
+[[nodiscard]] Json backtest_json(const Replay& replay, double confidence,
+                                 std::span<const double> budgets);
 
 }  // namespace paretest

@@ -17,8 +17,6 @@
 namespace paretest {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr std::size_t messages_per_fault = 25;
 constexpr std::size_t message_bytes_in_all = 2'000'000;
 constexpr std::size_t most_suspects = 12;
@@ -50,7 +48,7 @@ Json fault_data(Evidence& evidence, const Fault& fault, std::size_t& room) {
     if (failures.size() == messages_per_fault || room == 0) break;
     Json& failure = failures.emplace_back(failure_json(evidence, streak));
     failure["test"] = streak.test;
-    room -= std::min(room, failure.dump(-1, ' ', false, Json::error_handler_t::replace).size());
+    room -= std::min(room, json_text(failure).size());
   }
   std::vector<std::string> suspects = fault.suspects;
   suspects.resize(std::min(suspects.size(), most_suspects));
@@ -197,7 +195,7 @@ std::string html_page(Evidence& evidence, const Ledger& ledger, const PageSubjec
   data["backtest"] = backtest_data(evidence, ledger);
 
   // Without a "<", no text can end the script element that holds the data.
-  std::string text = data.dump(-1, ' ', false, Json::error_handler_t::replace);
+  std::string text = json_text(data);
   replace_all(text, "<", "\\u003c");
   std::string page(page_html);
   replace_all(page, "/* style */", page_style);

@@ -27,7 +27,7 @@ BranchAndBound::BranchAndBound(const Model& model, Goal& goal, Effort& effort)
       effort_(effort),
       simplex_(model, effort),
       cover_(model, effort),
-      histories_(model.test_count()) {}
+      pseudo_costs_(model.test_count()) {}
 
 DualBound BranchAndBound::relax(Need need) {
   if (!started_) {
@@ -189,11 +189,11 @@ bool BranchAndBound::search_narrowed(const Node& node) {
   NarrowedGoal goal(goal_, model_, submodel);
   BranchAndBound inner(submodel.model, goal, effort_);
   for (TestIndex test = 0; test < submodel.origins.size(); ++test) {
-    inner.histories_[test] = histories_[submodel.origins[test]];
+    inner.pseudo_costs_[test] = pseudo_costs_[submodel.origins[test]];
   }
   const bool complete = inner.search(goal.narrowed(node.range));
   for (TestIndex test = 0; test < submodel.origins.size(); ++test) {
-    histories_[submodel.origins[test]] = inner.histories_[test];
+    pseudo_costs_[submodel.origins[test]] = inner.pseudo_costs_[test];
   }
   return complete;
 }
@@ -220,7 +220,7 @@ bool BranchAndBound::branch_on_test(const Node& node) {
 }
 
 /// Picks the test whose two branches promise to raise the relaxation's cost the most. A test
-/// without a history gets one from a few trial pivots.
+/// without a pseudo-cost gets one from a few trial pivots.
 BranchAndBound::Branch BranchAndBound::choose_branch(const Node& node) {
   const Simplex::State& state = saved_[node.depth];
   std::vector<Branch> candidates;
@@ -240,17 +240,17 @@ BranchAndBound::Branch BranchAndBound::choose_branch(const Node& node) {
   double best_score = -1;
   const double least_rise = 0.01 * std::abs(node.aim.budget - node.cost) + 1e-9;
   for (const Branch& branch : candidates) {
-    const History& history = histories_[branch.test];
+    const PseudoCost& rises = pseudo_costs_[branch.test];
     double score = 1;
     for (const Choice choice : {Choice::out, Choice::in}) {
       const bool in = choice == Choice::in;
-      if (history.counts[in] == 0 && !effort_.exhausted()) {
+      if (rises.counts[in] == 0 && !effort_.exhausted()) {
         simplex_.fix(branch.test, choice);
         const double cost = simplex_.solve(node.aim, trial_pivots);
         learn(branch, choice, std::min(cost, 2.0 * node.aim.budget) - node.cost);
         simplex_.restore(state);
       }
-      const double rate = history.sums[in] / std::max(history.counts[in], 1e-9);
+      const double rate = rises.sums[in] / std::max(rises.counts[in], 1e-9);
       score *= least_rise + rate * (in ? 1 - branch.share : branch.share);
     }
     if (score > best_score) {
@@ -265,10 +265,10 @@ void BranchAndBound::learn(const Branch& branch, Choice choice, double rise) {
   constexpr double memory = 0.9;
   if (!is_partial(branch.share)) return;
   const bool in = choice == Choice::in;
-  History& history = histories_[branch.test];
+  PseudoCost& rises = pseudo_costs_[branch.test];
   const double distance = in ? 1 - branch.share : branch.share;
-  history.sums[in] = memory * history.sums[in] + std::max(rise, 0.0) / std::max(distance, 0.05);
-  history.counts[in] = memory * history.counts[in] + 1;
+  rises.sums[in] = memory * rises.sums[in] + std::max(rise, 0.0) / std::max(distance, 0.05);
+  rises.counts[in] = memory * rises.counts[in] + 1;
 }
 
 const Simplex::State& BranchAndBound::save(std::size_t depth) {

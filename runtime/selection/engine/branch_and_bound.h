@@ -27,7 +27,7 @@ class BranchAndBound {
 
  private:
   /// How much fixing a test out and in has raised the relaxation's cost, per unit of its share.
-  struct History {
+  struct PseudoCost {
     std::array<double, 2> sums{};
     std::array<double, 2> counts{};
   };
@@ -66,7 +66,7 @@ class BranchAndBound {
   Cover cover_;
   bool started_ = false;
   std::size_t node_count_ = 0;
-  std::vector<History> histories_;
+  std::vector<PseudoCost> pseudo_costs_;
   std::deque<Simplex::State> saved_;  ///< One for each depth.
   Simplex::State root_;
   std::vector<Need> needs_;

@@ -123,7 +123,7 @@ void ParetoSearch::swap_near_misses() {
     misses.resize(kept_misses);
   }
   for (const Miss& dropped : misses_[1]) {
-    for (const Miss& added : misses_[0]) offer_swap(dropped.test, added.test, 0);
+    for (const Miss& added : misses_[0]) offer_swap(dropped.second, added.second, 0);
   }
   effort_.spend(8 * model_.test_count() + 2 * misses_[0].size() * misses_[1].size());
 }

@@ -22,12 +22,8 @@ class ParetoSearch {
   void polish();
 
  private:
-  /// A test whose flip misses the front by `excess` in cost.
-  struct Miss {
-    Cost excess;
-    TestIndex test;
-    auto operator<=>(const Miss&) const = default;
-  };
+  /// By how much cost a test's flip misses the front, and that test.
+  using Miss = std::pair<Cost, TestIndex>;
 
   bool move_to(Weight value);
   void flip_each();

@@ -1,11 +1,9 @@
 #include "selection/published/breeder.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "selection/published/bit_rows.h"
-#include "support/user_error.h"
+#include "support/numbers.h"
 
 namespace paretest {
 namespace {
@@ -23,12 +21,7 @@ Breeder::Breeder(const Problem& problem, const Packing& packing, std::uint64_t p
     : merged_(merge_elements(problem, packing)),
       rows_(bit_rows(merged_.model.elements_of, merged_.model.element_count())),
       random_(seed) {
-  constexpr std::uint64_t least = 6;
-  constexpr std::uint64_t most = 100'000;
-  if (population < least || population > most) {
-    throw UserError{ExitCode::usage, fmt::format("--population {} is out of range", population),
-                    fmt::format("give a number from {} to {}", least, most)};
-  }
+  check_range("--population", population, 6, 100'000);
 }
 
 std::vector<Individual> Breeder::random_population(std::size_t size) {

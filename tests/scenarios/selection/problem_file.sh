@@ -51,6 +51,8 @@ expect 'test 1 \(T2\): field "cost"'
 run_failing paretest select --problem suite.json --budget 30s
 expect_equal "$status" 2
 expect "cost unit"
+run_failing paretest select --problem suite.json --budget 5 --shard 1/2
+expect "no jobs or shards"
 run_failing paretest minimize --problem suite.json --algorithm nsga2
 expect 'auto, greedy, genetic, hgs, delayed-greedy'
 
