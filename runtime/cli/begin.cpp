@@ -68,6 +68,11 @@ class Beginning {
  private:
   [[nodiscard]] fs::path scratch() const { return folder_.path() / "scratch"; }
 
+  [[nodiscard]] bool sees_every_test() const {
+    return invocation_.filters.empty() && !environment_chooses_cases() &&
+           fs::equivalent(invocation_.test_folder, build_.build_root);
+  }
+
   std::vector<Launch> list() {
     const Microseconds start_us = now_us();
     std::vector<Launch> launches = list_launches(invocation_, build_.build_type, scratch());
@@ -93,6 +98,11 @@ class Beginning {
     const Plan plan = make_plan(suite, requirements, request);
     ticket_.plan_summary =
         plan_summary(suite, plan, request, untested_functions(suite, workspace_));
+    if (sees_every_test() && !suite.runs.empty()) {
+      for (const std::string& line : stale_patterns(build_, suite)) {
+        ticket_.plan_summary.push_back("warning: " + line);
+      }
+    }
     ticket_.run.tests_total = suite.tests.size();
     if (!settings.observe) return obey(suite, plan, request);
 

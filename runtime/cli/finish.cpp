@@ -80,6 +80,11 @@ void summarise(const Ticket& ticket, const Ingested& ingested, const Build& buil
     say(ticket.observed_budget.empty() ? line : "observing: " + line);
   }
   for (const std::string& line : ingested.fault_news) say(line);
+  if (!ingested.empty_launches.empty()) {
+    say(fmt::format("warning: {} ran no case, as when a filter names one that is gone: {}",
+                    counted(ingested.empty_launches.size(), "CTest test"),
+                    some_of(ingested.empty_launches)));
+  }
   if (ingested.cut_spools > 0) {
     say(
         fmt::format("the recording of {} was cut short, by an early exit or a full disk; the cases "

@@ -80,7 +80,7 @@ void apply(Invocation& invocation, const Argument& argument) {
   } else if (option == "--") {
     invocation.alters_commands = true;
   } else if (is_any(option, {"-I", "--tests-information", "--rerun-failed", "-F", "-S", "--script",
-                             "--script-new-process"})) {
+                             "--script-new-process", "--out-of-date"})) {
     invocation.overrides_budget = option;
   }
 }

@@ -118,6 +118,10 @@ class Ingest {
         known.push_back(test.name);
       }
       attempts_.push_back(observe(evidence, recordings, known, workspace_.build(), interrupted()));
+      if (!ticket_.unusual_cases &&
+          std::ranges::any_of(attempts_.back(), &LaunchAttempt::matched_nothing)) {
+        done_.empty_launches.push_back(evidence.launch->name);
+      }
       if (has_cut_spool(evidence, known)) ++done_.cut_spools;
     }
   }

@@ -16,6 +16,7 @@ struct Ingested {
   Run run;
   std::vector<FailedTest> failed;  ///< Those whose last attempt neither passed nor was skipped.
   std::vector<std::string> fault_news;
+  std::vector<std::string> empty_launches;  ///< Those whose GoogleTest filter matched no case.
   std::size_t cut_spools = 0;       ///< Launches that passed, but whose spool file ends early.
   std::size_t uncounted_cases = 0;  ///< Cases that ran, but for which nothing was counted.
 };

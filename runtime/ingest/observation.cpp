@@ -92,6 +92,8 @@ void add_stand_ins(LaunchAttempt& result, const TicketLaunch& launch,
   const std::string& only = launch.identity.only_test;
   const std::string& own_name = only.empty() ? launch.name : only;
   const bool went_well = outcome == Outcome::passed || outcome == Outcome::skipped;
+  result.matched_nothing =
+      outcome == Outcome::passed && result.inventory && result.inventory->empty();
   if (result.inventory && !result.inventory->empty()) {
     if (went_well) return;
     for (const std::string& name : *result.inventory)
@@ -99,8 +101,10 @@ void add_stand_ins(LaunchAttempt& result, const TicketLaunch& launch,
   } else if (!went_well && !known_tests.empty() && known_tests[0] != launch.name) {
     for (const std::string& name : known_tests) result.observations.push_back({name, outcome});
   } else {
+    // A case that is no longer there has not passed.
+    const bool is_gone = result.matched_nothing && !only.empty();
     result.observations.push_back({.test = own_name,
-                                   .outcome = outcome,
+                                   .outcome = is_gone ? Outcome::skipped : outcome,
                                    .timed = went_well || is_failure(outcome),
                                    .wall_us = result.wall_us});
     result.inventory = {own_name};

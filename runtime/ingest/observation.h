@@ -33,6 +33,7 @@ struct Observation {
 struct LaunchAttempt {
   std::vector<Observation> observations;
   bool judged = false;  ///< ctest gave it a verdict. If not, a pass in it may yet have failed.
+  bool matched_nothing = false;  ///< GoogleTest passed, since its filter left it no case to run.
   Microseconds wall_us = 0;
   Microseconds cpu_us = 0;                  ///< Of its recorded processes.
   Microseconds queued_us = 0;               ///< How long those waited for a processor.

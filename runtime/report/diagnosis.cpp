@@ -150,16 +150,9 @@ class Doctor {
   }
 
   void check_patterns(const Build& build, const Suite& suite) {
-    const auto check_pattern = [&](const char* function, const std::string& pattern) {
-      if (std::none_of(suite.tests.begin(), suite.tests.end(), [&](const Test& test) {
-            return matches_test(pattern, test.name, suite.launches[test.launch].ctest.name);
-          })) {
-        note(Health::warning, fmt::format("{}() names \"{}\", which is no test", function, pattern),
-             "`paretest select --budget all` lists the names");
-      }
-    };
-    for (const std::string& pin : build.pins) check_pattern("paretest_pin", pin);
-    for (const DeclaredInput& input : build.inputs) check_pattern("paretest_inputs", input.tests);
+    for (std::string& line : stale_patterns(build, suite)) {
+      note(Health::warning, std::move(line), "`paretest select --budget all` lists the names");
+    }
   }
 
   std::vector<Finding> findings;

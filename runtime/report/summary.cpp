@@ -96,6 +96,20 @@ std::string reason_text(const Test& test, Reason reason) {
   return "runs in another shard";
 }
 
+std::vector<std::string> stale_patterns(const Build& build, const Suite& suite) {
+  std::vector<std::string> lines;
+  const auto check = [&](const char* function, const std::string& pattern) {
+    const auto matches = [&](const Test& test) {
+      return matches_test(pattern, test.name, suite.launches[test.launch].ctest.name);
+    };
+    if (std::ranges::any_of(suite.tests, matches)) return;
+    lines.push_back(fmt::format("{}() names \"{}\", which is no test", function, pattern));
+  };
+  for (const std::string& pin : build.pins) check("paretest_pin", pin);
+  for (const DeclaredInput& input : build.inputs) check("paretest_inputs", input.tests);
+  return lines;
+}
+
 std::string some_of(std::span<const std::string> names) {
   const std::size_t shown = std::min(names.size(), most_names);
   const std::string text = fmt::format("{}", fmt::join(names.first(shown), ", "));
@@ -122,6 +136,11 @@ std::vector<std::string> plan_summary(const Suite& suite, const Plan& plan,
   if (suite.runs.empty()) {
     lines.emplace_back("nothing had been recorded yet, so the budget was not applied");
     return lines;
+  }
+  if (std::ranges::none_of(suite.tests, &Test::state)) {
+    lines.emplace_back(
+        "warning: the history knows none of these tests; unless all are new, check that "
+        "PARETEST_DB is this project's");
   }
   const bool took_none = std::all_of(plan.reasons.begin(), plan.reasons.end(), [](Reason reason) {
     return reason == Reason::unaffected || reason == Reason::placeholder;

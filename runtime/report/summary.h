@@ -23,6 +23,9 @@ namespace paretest {
                                                     const PlanRequest& request,
                                                     std::span<const std::string> untested);
 
+/// A line for each pattern of paretest_pin() and paretest_inputs() that matches no test of `suite`.
+[[nodiscard]] std::vector<std::string> stale_patterns(const Build& build, const Suite& suite);
+
 /// "a, b, c and 4 more".
 [[nodiscard]] std::string some_of(std::span<const std::string> names);
 
