@@ -11,14 +11,6 @@ namespace {
 // Reading this many takes about a millisecond.
 constexpr std::size_t negligible_functions = 2000;
 
-Function as_function(const FunctionVersion& version) {
-  Function function;
-  function.key = version.key;
-  function.fingerprint = version.fingerprint;
-  function.symbol = version.symbol;
-  return function;
-}
-
 struct StoredRecording {
   std::int64_t launch_id = 0;
   std::int64_t test_id = 0;
@@ -58,7 +50,9 @@ Recording Translator::translate(Recording recording) {
     if (!translated) {
       Footprint footprint = *part.footprint;
       for (BlockWord& blocks : footprint.blocks) {
-        blocks.function = into_.intern(as_function(from_[blocks.function]));
+        const FunctionVersion& function = from_[blocks.function];
+        const std::optional<FunctionId> listed = into_.find(function.fingerprint);
+        blocks.function = listed ? *listed : into_.intern(function);
       }
       std::ranges::sort(footprint.blocks, {}, [](const BlockWord& blocks) {
         return std::tuple(blocks.function, blocks.word);

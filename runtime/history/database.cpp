@@ -1,11 +1,13 @@
 #include "history/database.h"
 
+#include <SQLiteCpp/Backup.h>
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "history/schema.h"
 #include "support/bytes.h"
@@ -58,12 +60,12 @@ bool is_sound(History& history, Scrutiny scrutiny) {
   return std::ranges::all_of(state_tables, passes);
 }
 
-/// Whether the file holds a history, as opposed to nothing yet. Throws if it must not be used.
-bool check_format(History& history, const fs::path& path, Scrutiny scrutiny = Scrutiny::whole) {
+/// The file's format, or 0 if it holds nothing yet. Throws if it must not be used.
+int check_format(History& history, const fs::path& path, Scrutiny scrutiny = Scrutiny::whole) {
   const int application = history.execAndGet("PRAGMA application_id").getInt();
   const int format = history.execAndGet("PRAGMA user_version").getInt();
   if (application == 0 && history.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0) {
-    return false;
+    return 0;
   }
   if (application != history_application_id) {
     throw UserError{
@@ -79,10 +81,26 @@ bool check_format(History& history, const fs::path& path, Scrutiny scrutiny = Sc
                     path.string(), format, history_format),
         "upgrade Paretest, or set PARETEST_DB to another file"};
   }
+  if (format < 1) throw damaged(path, "it names no format");
   if (!is_sound(history, scrutiny)) {
     throw damaged(path, "it fails SQLite's integrity check");
   }
-  return true;
+  return format;
+}
+
+void upgrade(History& history, int format) {
+  if (format == history_format) return;
+  for (const char* step : std::span(format_steps).subspan(format)) history.exec(step);
+  history.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                           history_application_id, history_format));
+}
+
+/// Reading never alters a file, which may be read-only or still be in use by an older version.
+void read_upgraded_copy(History& history, int format, const std::function<void(History&)>& read) {
+  History copy(":memory:", SQLite::OPEN_READWRITE | SQLITE_OPEN_NOMUTEX);
+  SQLite::Backup(copy, history).executeStep();
+  upgrade(copy, format);
+  read(copy);
 }
 
 void with_database(const fs::path& path, int flags, const std::function<void(History&)>& use) {
@@ -116,8 +134,13 @@ bool read_history(const fs::path& path, const std::function<void(History&)>& rea
   // Write access, where it can be had, lets SQLite undo the transaction of a killed writer.
   with_database(path, SQLite::OPEN_READWRITE, [&](History& history) {
     history.exec("PRAGMA query_only = ON; BEGIN");
-    found = check_format(history, path, scrutiny);
-    if (found) read(history);
+    const int format = check_format(history, path, scrutiny);
+    found = format != 0;
+    if (format == history_format) {
+      read(history);
+    } else if (found) {
+      read_upgraded_copy(history, format, read);
+    }
   });
   return found;
 }
@@ -133,11 +156,7 @@ void update_history(const fs::path& path, const std::function<void(History&)>& u
   create_folder(path.parent_path());
   with_database(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, [&](History& history) {
     history.exec("PRAGMA cache_size = -65536; BEGIN IMMEDIATE");
-    if (!check_format(history, path)) {
-      history.exec(history_schema);
-      history.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
-                               history_application_id, history_format));
-    }
+    upgrade(history, check_format(history, path));
     update(history);
     history.exec("COMMIT");
   });
@@ -145,7 +164,7 @@ void update_history(const fs::path& path, const std::function<void(History&)>& u
 
 void shrink_history(const fs::path& path) {
   with_database(path, SQLite::OPEN_READWRITE, [&](History& history) {
-    if (check_format(history, path)) history.exec("VACUUM");
+    if (check_format(history, path) != 0) history.exec("VACUUM");
   });
 }
 

@@ -81,12 +81,15 @@ ProgramVersion decode_program(ByteReader reader) {
 
 FunctionCatalog read_catalog(History& history) {
   FunctionCatalog catalog;
-  Query rows(history, "SELECT id, key, fingerprint, symbol FROM function ORDER BY id");
+  Query rows(history, "SELECT id, key, fingerprint, symbol, flow FROM function ORDER BY id");
   FunctionId id = 0;
-  Function function;
-  for (Blob symbol; rows.next(id, function.key, function.fingerprint, symbol);) {
-    function.symbol = symbol.bytes;
-    if (catalog.intern(function) != id) throw MalformedBytes("a recorded function is missing");
+  Digest key = 0;
+  Digest fingerprint = 0;
+  for (Blob symbol, flow; rows.next(id, key, fingerprint, symbol, flow);) {
+    if (catalog.intern({key, fingerprint, std::string(symbol.bytes), std::string(flow.bytes)}) !=
+        id) {
+      throw MalformedBytes("a recorded function is missing");
+    }
   }
   return catalog;
 }
@@ -94,9 +97,10 @@ FunctionCatalog read_catalog(History& history) {
 void write_catalog(History& history, const FunctionCatalog& catalog) {
   FunctionId id = 0;
   Query(history, "SELECT coalesce(max(id) + 1, 0) FROM function").next(id);
-  Query insert(history, "INSERT INTO function VALUES (?, ?, ?, ?)");
+  Query insert(history, "INSERT INTO function VALUES (?, ?, ?, ?, ?)");
   for (; id < catalog.size(); ++id) {
-    insert.run(id, catalog[id].key, catalog[id].fingerprint, catalog[id].symbol);
+    const FunctionVersion& function = catalog[id];
+    insert.run(id, function.key, function.fingerprint, function.symbol, Blob{function.flow});
   }
 }
 

@@ -1,14 +1,13 @@
 #pragma once
 
+#include <array>
+
 namespace paretest {
 
 /// SQLite's application_id of a history: "PTst".
 inline constexpr int history_application_id = 0x50547374;
 
-/// SQLite's user_version. A released format never changes: a new one comes with a migration.
-inline constexpr int history_format = 1;
-
-inline constexpr const char* history_schema = R"sql(
+inline constexpr const char* first_schema = R"sql(
 CREATE TABLE test (
   id INTEGER PRIMARY KEY,
   name TEXT NOT NULL UNIQUE
@@ -153,5 +152,15 @@ CREATE TABLE deal (
   shares BLOB NOT NULL
 );
 )sql";
+
+/// Item n turns a history of format n into one of format n + 1, where format 0 is an empty file.
+/// A released step never changes.
+inline constexpr std::array format_steps = {
+    first_schema,
+    "ALTER TABLE function ADD COLUMN flow BLOB NOT NULL DEFAULT x''",
+};
+
+/// SQLite's user_version.
+inline constexpr int history_format = format_steps.size();
 
 }  // namespace paretest

@@ -44,6 +44,9 @@ struct Use {
   bool is_transfer = false;  ///< The target of a call or jump, and not an address taken.
 };
 
+/// Stands for a symbol in a shape.
+constexpr char symbol_gap = '\1';
+
 /// Code or data with the names of its symbols cut out, which is what a digest covers.
 struct Body {
   std::string shape;

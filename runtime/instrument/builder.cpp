@@ -5,9 +5,6 @@
 namespace paretest::instrument {
 namespace {
 
-/// Stands for a symbol in a shape.
-constexpr char symbol_gap = '\1';
-
 /// Labels that only debug information or an exception table uses, such as .LVL3 and .Ltmp7.
 bool is_marker_label(std::string_view name) {
   for (const std::string_view prefix :

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "instrument/content.h"
+#include "instrument/flow.h"
 #include "instrument/initialiser.h"
 #include "instrument/keys.h"
 #include "instrument/syntax.h"
@@ -28,7 +29,8 @@ class Describer {
       : assembly_(assembly),
         origin_(origin),
         source_(source_of(assembly, origin_)),
-        contents_(assembly, find_keys(assembly, source_)) {
+        contents_(assembly, find_keys(assembly, source_)),
+        flows_(assembly, contents_) {
     chunk_index("");
   }
 
@@ -65,7 +67,9 @@ class Describer {
     if (is_new) {
       const auto file = assembly_.files.find(number);
       if (file == assembly_.files.end()) throw NotUnderstood("a line is in an unnamed file");
-      files_.text(origin_.portable_path(file->second));
+      const std::string path = origin_.portable_path(file->second);
+      files_.text(path);
+      is_projects_file_.push_back(!path.starts_with('/'));
     }
     return entry->second;
   }
@@ -108,6 +112,12 @@ class Describer {
     return record;
   }
 
+  /// Comparing block by block gains nothing where only one test runs the code, or nobody edits it.
+  bool deserves_flow(const Routine& routine) {
+    return !is_test_body(assembly_.symbols[routine.symbol].name) && !routine.marks.empty() &&
+           routine.marks[0].line != 0 && is_projects_file_[file_index(routine.marks[0].file)];
+  }
+
   void add_routine(std::size_t index, std::span<const MachineBlock> blocks) {
     const Routine& routine = assembly_.routines[index];
     const Content content = contents_.of_routine(index, blocks);
@@ -130,6 +140,8 @@ class Describer {
     function.block_count = blocks.size();
     function.blocks = block_bytes.bytes();
     function.lines = line_bytes.bytes();
+    const std::string flow = deserves_flow(routine) ? flows_.of_routine(index, blocks) : "";
+    function.flow = flow;
     write(records(routine.group), function);
     counter_count += blocks.size();
 
@@ -186,10 +198,12 @@ class Describer {
   const Origin& origin_;
   std::string source_;
   ContentFinder contents_;
+  FlowFinder flows_;
   Description result_;
   std::unordered_map<std::string_view, std::size_t> chunk_indexes_;
   std::unordered_map<std::uint32_t, std::uint32_t> file_indexes_;
   ByteWriter files_;
+  std::vector<bool> is_projects_file_;  ///< By index in the unit.
   std::vector<LineRecord> lines_;
 };
 

@@ -11,6 +11,11 @@ namespace paretest::instrument {
 /// carries no state from one piece of the user's code to another.
 [[nodiscard]] bool is_bookkeeping(std::string_view symbol);
 
+/// Whether a function is the body of a GoogleTest case.
+[[nodiscard]] inline bool is_test_body(std::string_view symbol) {
+  return symbol.ends_with("8TestBodyEv");
+}
+
 /// If the routine is the one in which unoptimised g++ initialises all the globals of a file: what
 /// it does besides registering tests, in a form that stays the same when a test is added.
 [[nodiscard]] std::optional<Body> without_registrations(const Assembly& assembly,

@@ -1,5 +1,7 @@
 #include "instrument/table.h"
 
+#include <algorithm>
+
 #include "../../plugin/counter_layout.h"
 
 namespace paretest::instrument {
@@ -23,6 +25,7 @@ Definition read_definition(ByteReader& in, std::uint64_t tag, std::uint64_t coun
     definition.block_count = in.count();
     definition.blocks = in.text();
     definition.lines = in.text();
+    definition.flow = in.text();
   }
   return definition;
 }
@@ -93,11 +96,21 @@ void write(ByteWriter& out, const Definition& definition) {
   out.number(definition.block_count);
   out.text(definition.blocks);
   out.text(definition.lines);
+  out.text(definition.flow);
 }
 
 void write(ByteWriter& out, const BlockRecord& block) {
   out.number(block.instructions);
   out.number(block.exit);
+}
+
+void write(ByteWriter& out, const FlowRecord& block) {
+  out.word(block.content);
+  out.text(block.keys.bytes());
+  out.number(block.edges.size());
+  for (const FlowEdge& edge : block.edges) {
+    out.number(2 * std::uint64_t{edge.target} + (edge.is_certain ? 1 : 0));
+  }
 }
 
 void write(ByteWriter& out, std::span<const LineRecord> lines) {
@@ -140,6 +153,22 @@ std::vector<BlockRecord> read_blocks(const Definition& function) {
       throw MalformedBytes("a block calls a function that is not listed");
     }
   }
+  return blocks;
+}
+
+std::vector<FlowRecord> read_flow(std::string_view flow) {
+  std::vector<FlowRecord> blocks;
+  std::uint64_t least_size = 0;
+  for (ByteReader in(flow); !in.done();) {
+    FlowRecord& block = blocks.emplace_back(FlowRecord{in.word(), KeyList(in.text())});
+    block.edges.resize(in.count());
+    for (FlowEdge& edge : block.edges) {
+      const std::uint64_t number = in.number();
+      least_size = std::max(least_size, number / 2 + 1);
+      edge = {static_cast<std::uint32_t>(number / 2), number % 2 != 0};
+    }
+  }
+  if (least_size > blocks.size()) throw MalformedBytes("a block leads to one that is not listed");
   return blocks;
 }
 

@@ -12,12 +12,13 @@
 //     1 unknown     text source, text reason, word digest
 //     2 alias       word key, word target key
 //     3 array entry word key, number priority, number is_finaliser
-//     4+ definition (tag = 4 + Kind) word key, word content, text symbol, text (word callee
-//     key...),
+//     4+ definition (tag = 4 + Kind) word key, word content, text symbol, text (word callee...),
 //                   text (word referenced key...), and for a function also: number first counter,
-//                   number block count, text (block...), text (lines of a block...)
+//                   number block count, text (block...), text (lines of a block...), text (flow...)
 //   block       number instructions, number exit (0 no call, 1 indirect, 2 + index of the callee)
 //   lines       number count, then for each: number index of the file in its unit, number line
+//   flow        word content, text (word key...), number count, then for each edge: number
+//               2 * target + is_certain. Histories store these too, without keys.
 
 #include <cstdint>
 #include <cstring>
@@ -36,7 +37,7 @@ namespace paretest::instrument {
 /// With --gc-sections, gold refuses a table that points to counters which it has collected, unless
 /// it takes the table for debug information. Only gold goes by ".pdr", so strip keeps the table.
 constexpr std::string_view table_section = ".pdr.paretest";
-constexpr std::uint64_t table_version = 1;
+constexpr std::uint64_t table_version = 2;
 
 /// The numbers are stored.
 enum class Kind : std::uint8_t { function, constant, variable, thread_variable };
@@ -105,7 +106,8 @@ struct Definition {
   std::uint32_t block_count = 0;
   std::string_view blocks;
   std::string_view lines;
-  Digest unit = 0;  ///< Read only.
+  std::string_view flow;  ///< A record for each block, or none.
+  Digest unit = 0;        ///< Read only.
 };
 
 struct BlockRecord {
@@ -115,6 +117,19 @@ struct BlockRecord {
 
   std::uint32_t instructions = 0;
   std::uint32_t exit = no_call;
+};
+
+struct FlowEdge {
+  std::uint32_t target = 0;  ///< A block of the same function.
+  bool is_certain = false;   ///< Control leaves no other way, unless a call fails to return.
+  friend bool operator==(const FlowEdge&, const FlowEdge&) = default;
+};
+
+/// Blocks of equal content run the same instructions, and leave by edges of the same index.
+struct FlowRecord {
+  Digest content = 0;  ///< Covers its anonymous data, and other symbols by key.
+  KeyList keys;        ///< Those symbols.
+  std::vector<FlowEdge> edges;
 };
 
 struct LineRecord {
@@ -129,6 +144,7 @@ void write(ByteWriter& out, const AliasRecord& alias);
 void write(ByteWriter& out, const ArrayRecord& entry);
 void write(ByteWriter& out, const Definition& definition);
 void write(ByteWriter& out, const BlockRecord& block);
+void write(ByteWriter& out, const FlowRecord& block);
 void write(ByteWriter& out, std::span<const LineRecord> lines);
 
 /// All of a chunk but the address that starts it, which the linker fills in.
@@ -147,6 +163,7 @@ struct Table {
 [[nodiscard]] Table read_table(std::string_view section);
 [[nodiscard]] std::vector<std::string_view> read_texts(std::string_view texts);
 [[nodiscard]] std::vector<BlockRecord> read_blocks(const Definition& function);
+[[nodiscard]] std::vector<FlowRecord> read_flow(std::string_view flow);
 /// The lines of the next block.
 void read_lines(ByteReader& in, std::vector<LineRecord>& lines);
 

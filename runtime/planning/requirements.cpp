@@ -10,6 +10,7 @@
 #include <bit>
 #include <unordered_map>
 
+#include "recording/block_match.h"
 #include "support/sorted_union.h"
 
 namespace paretest {
@@ -63,19 +64,26 @@ class Pieces {
   };
 
   KnownFunction look_up(FunctionId id, const Program& program) {
-    // After an edit, the blocks of the new version are the best guess there is.
     const std::optional<FunctionIndex> index = program.find_key(catalog_[id].key);
     KnownFunction function;
     if (!index) return function;
     const std::uint32_t block_count = program.functions()[*index].block_count;
+    std::vector<std::optional<std::uint32_t>> places;
+    if (program.functions()[*index].fingerprint != catalog_[id].fingerprint) {
+      places = BlockMatch(catalog_[id], program).places();
+    }
+    if (places.empty()) places.resize(block_count);
     std::vector<std::optional<std::uint32_t>>& numbers = file_numbers_[&program];
-    for (std::uint32_t block = 0; block < block_count; ++block) {
-      for (const SourceLine& line : program.lines(*index, block)) {
+    for (std::uint32_t block = 0; block < places.size(); ++block) {
+      // For a block that an edit has altered, the one now in its position is the best guess.
+      const std::uint32_t place = places[block].value_or(block);
+      if (place >= block_count) continue;
+      for (const SourceLine& line : program.lines(*index, place)) {
         if (line.file >= numbers.size()) numbers.resize(line.file + 1);
         std::optional<std::uint32_t>& file = numbers[line.file];
         if (!file) file = number_of(program.files()[line.file]);
         if (*file == out_of_scope || line.line == 0) continue;
-        function.block_lines.resize(block_count);
+        function.block_lines.resize(places.size());
         function.block_lines[block].push_back(LineKey{*file} << 32 | line.line);
       }
     }

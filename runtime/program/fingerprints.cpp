@@ -146,6 +146,14 @@ bool uses_dynamic_loader(const instrument::Definition& function) {
   return false;
 }
 
+/// Appends what a use of `edge` leads to.
+void add_link(const SymbolGraph& graph, std::span<const Digest> digests, NodeIndex edge,
+              std::vector<Digest>& words) {
+  const NodeIndex target = graph.follow(edge);
+  words.push_back(target == no_index ? 0 : graph.nodes()[edge].binding);
+  if (graph.is_data(target)) words.push_back(digests[target]);
+}
+
 class Fingerprinter {
  public:
   explicit Fingerprinter(const SymbolGraph& graph)
@@ -185,11 +193,7 @@ class Fingerprinter {
   Digest digest_node(NodeIndex index, Digest extra, bool counts_key = true) {
     const SymbolGraph::Node& node = graph_.nodes()[index];
     words_.assign({counts_key ? node.key : 0, node.content, extra});
-    for (const NodeIndex edge : graph_.edges(index)) {
-      const NodeIndex target = graph_.follow(edge);
-      words_.push_back(target == no_index ? 0 : graph_.nodes()[edge].binding);
-      if (graph_.is_data(target)) words_.push_back(digests_[target]);
-    }
+    for (const NodeIndex edge : graph_.edges(index)) add_link(graph_, digests_, edge, words_);
     return digest_of(instrument::KeyList(words_).bytes());
   }
 
@@ -257,6 +261,27 @@ class Fingerprinter {
 
 std::vector<Digest> find_fingerprints(const SymbolGraph& graph) {
   return Fingerprinter(graph).run();
+}
+
+std::string linked_flow(const SymbolGraph& graph, std::span<const Digest> digests,
+                        NodeIndex function) {
+  const SymbolGraph::Copy& copy = graph.copies()[graph.nodes()[function].first_copy];
+  const instrument::Definition& definition = *copy.definition;
+  if (definition.flow.empty() || copy.next != no_index || uses_dynamic_loader(definition))
+    return {};
+  const Digest allocator = allocator_digest(graph);
+  ByteWriter out;
+  std::vector<Digest> words;
+  for (instrument::FlowRecord& block : instrument::read_flow(definition.flow)) {
+    words.assign({block.content, allocator});
+    for (std::size_t at = 0; at < block.keys.size(); ++at) {
+      add_link(graph, digests, graph.find(block.keys[at]), words);
+    }
+    block.content = digest_of(instrument::KeyList(words).bytes());
+    block.keys = {};
+    write(out, block);
+  }
+  return out.bytes();
 }
 
 bool is_generated_initialiser(std::string_view symbol) {

@@ -58,6 +58,7 @@ struct Program::State {
 
   ModuleFiles files;
   SymbolGraph graph;
+  std::vector<Digest> digests;  ///< Of each node.
   std::vector<Module> modules;
   std::vector<Function> functions;
   std::vector<Global> globals;
@@ -80,7 +81,7 @@ struct Program::State {
 };
 
 void Program::State::list_nodes() {
-  const std::vector<Digest> digests = find_fingerprints(graph);
+  digests = find_fingerprints(graph);
   positions.assign(digests.size(), no_index);
   functions.reserve(digests.size());
   for (NodeIndex index = 0; index < digests.size(); ++index) {
@@ -221,6 +222,10 @@ std::optional<Block> Program::block_at(std::size_t module, std::size_t counter) 
   if (state.block_starts[copy] == no_index) state.decode_blocks(copy);
   const std::size_t index = counter - file.first_counter(file.table().definitions[owner]);
   return state.blocks[state.block_starts[copy] + index];
+}
+
+std::string Program::flow(FunctionIndex function) const {
+  return linked_flow(state_->graph, state_->digests, state_->function_nodes[function]);
 }
 
 std::span<const std::string> Program::files() const {

@@ -110,6 +110,10 @@ class Program {
   /// list that the program was read from.
   [[nodiscard]] std::optional<Block> block_at(std::size_t module, std::size_t counter) const;
 
+  /// A digest of each block and where it leads, as instrument::read_flow() takes them. Empty for a
+  /// function that can only be compared as a whole.
+  [[nodiscard]] std::string flow(FunctionIndex function) const;
+
   [[nodiscard]] std::span<const SourceLine> lines(FunctionIndex function,
                                                   std::uint32_t block) const;
   /// Portable paths, as Build::portable() writes them.

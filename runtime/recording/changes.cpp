@@ -135,13 +135,27 @@ std::string ChangeFinder::code_reason(const std::vector<FunctionId>& functions, 
   return reason;
 }
 
-Change ChangeFinder::examine(const Part& part, Successor& successor) {
+bool ChangeFinder::has_change_among(const BlockWord& blocks, Successor& successor) const {
+  const FunctionId id = blocks.function;
+  return successor.matches.try_emplace(id, catalog_[id], *successor.program)
+      .first->second.has_change_among(blocks);
+}
+
+ChangeFinder::Finding ChangeFinder::examine(const Part& part, Grain grain, Successor& successor) {
   const Footprint& footprint = *part.footprint;
-  Change change;
+  Finding finding;
+  Change& change = finding.change;
   if (!successor.is_same) {
-    for_each_function(footprint, [&](FunctionId id) {
-      if (matters(id, part.role, successor)) change.functions.push_back(id);
-    });
+    for (const BlockWord& blocks : footprint.blocks) {
+      const bool is_listed =
+          !change.functions.empty() && change.functions.back() == blocks.function;
+      if (is_listed || !matters(blocks.function, part.role, successor)) continue;
+      if (grain == Grain::functions || has_change_among(blocks, successor)) {
+        change.functions.push_back(blocks.function);
+      } else {
+        finding.has_near_miss = true;
+      }
+    }
   }
   if (!change.functions.empty())
     change.reason = code_reason(change.functions, part.role, successor);
@@ -160,7 +174,28 @@ Change ChangeFinder::examine(const Part& part, Successor& successor) {
   } else if (!footprint.unknown.empty()) {
     change = {Reach::unknown, unknown_reason(footprint.unknown, part.role)};
   }
-  return change;
+  return finding;
+}
+
+ChangeFinder::Finding ChangeFinder::examine(const Recording& recording, Grain grain,
+                                            Successor& successor) {
+  Finding whole;
+  Change& all = whole.change;
+  for (const Part& part : recording.parts) {
+    const auto [entry, added] = successor.findings.try_emplace({part.footprint, part.role, grain});
+    if (added) entry->second = examine(part, grain, successor);
+    const auto& [change, has_near_miss] = entry->second;
+    whole.has_near_miss |= has_near_miss;
+    if (change.reach > all.reach) {
+      all.reach = change.reach;
+      all.reason = change.reason;
+    }
+    all.functions.insert(all.functions.end(), change.functions.begin(), change.functions.end());
+    all.inputs.insert(all.inputs.end(), change.inputs.begin(), change.inputs.end());
+  }
+  sort_unique(all.functions);
+  sort_unique(all.inputs);
+  return whole;
 }
 
 Change ChangeFinder::since(const Recording& recording) {
@@ -174,21 +209,14 @@ Change ChangeFinder::since(const Recording& recording) {
     return {Reach::indirect, "ran in a program or library that is gone or cannot be read"};
   }
 
-  Change all;
-  for (const Part& part : recording.parts) {
-    const auto [entry, added] = successor.changes.try_emplace({part.footprint, part.role});
-    if (added) entry->second = examine(part, successor);
-    const Change& change = entry->second;
-    if (change.reach > all.reach) {
-      all.reach = change.reach;
-      all.reason = change.reason;
-    }
-    all.functions.insert(all.functions.end(), change.functions.begin(), change.functions.end());
-    all.inputs.insert(all.inputs.end(), change.inputs.begin(), change.inputs.end());
-  }
-  sort_unique(all.functions);
-  sort_unique(all.inputs);
-  return all;
+  Finding finding = examine(recording, Grain::blocks, successor);
+  if (!finding.has_near_miss || finding.change.reach == Reach::direct) return finding.change;
+  if (!successor.repeatability) successor.repeatability.emplace(*successor.program, catalog_);
+  if (successor.repeatability->holds_for(recording)) return finding.change;
+  Change wider = examine(recording, Grain::functions, successor).change;
+  // It has never been seen to run the change, so those that have go first.
+  wider.reach = std::min(wider.reach, Reach::indirect);
+  return wider;
 }
 
 }  // namespace paretest

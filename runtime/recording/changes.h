@@ -4,10 +4,13 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
+#include "recording/block_match.h"
 #include "recording/function_catalog.h"
+#include "recording/repeatability.h"
 #include "recording/workspace.h"
 
 namespace paretest {
@@ -16,7 +19,7 @@ namespace paretest {
 enum class Reach {
   none,      ///< Nothing that it depends on has changed.
   unknown,   ///< No change is seen, but its recording is incomplete.
-  indirect,  ///< Through start-up code, linking or state that tests share.
+  indirect,  ///< Through start-up code, linking, shared state or a path that it may take.
   direct,    ///< It executed changed code, or read a changed input.
 };
 
@@ -39,19 +42,31 @@ class ChangeFinder {
  private:
   enum class Fate : std::uint8_t { unexamined, same, changed, gone };
 
+  /// Whether an edit counts only where it touches the blocks that ran.
+  enum class Grain : std::uint8_t { blocks, functions };
+
+  struct Finding {
+    Change change;
+    bool has_near_miss = false;  ///< A function changed, but not in the blocks that ran.
+  };
+
   /// The program that a recorded one has become.
   struct Successor {
     const Program* program = nullptr;
     bool is_same = false;
     std::vector<Fate> fates;  ///< By id.
-    std::map<std::pair<std::shared_ptr<const Footprint>, Role>, Change> changes;
+    std::unordered_map<FunctionId, BlockMatch> matches;
+    std::optional<Repeatability> repeatability;
+    std::map<std::tuple<SharedFootprint, Role, Grain>, Finding> findings;
     std::optional<std::vector<FunctionIndex>> type_list_heads;
   };
 
   [[nodiscard]] Successor& successor_of(const std::shared_ptr<const ProgramVersion>& version);
   [[nodiscard]] Fate fate_of(FunctionId id, Successor& successor) const;
   [[nodiscard]] bool matters(FunctionId id, Role role, Successor& successor) const;
-  [[nodiscard]] Change examine(const Part& part, Successor& successor);
+  [[nodiscard]] bool has_change_among(const BlockWord& blocks, Successor& successor) const;
+  [[nodiscard]] Finding examine(const Part& part, Grain grain, Successor& successor);
+  [[nodiscard]] Finding examine(const Recording& recording, Grain grain, Successor& successor);
   [[nodiscard]] std::string code_reason(const std::vector<FunctionId>& functions, Role role,
                                         Successor& successor);
 

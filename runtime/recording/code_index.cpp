@@ -22,6 +22,15 @@ bool takes_guard_lock(const Program& program, FunctionIndex function, GlobalInde
   });
 }
 
+FunctionVersion version_of(const Program& program, FunctionIndex index) {
+  const Function& function = program.functions()[index];
+  // Recordings name the code that registers a test without saying which of its blocks ran.
+  const bool counts_whole =
+      belongs_to_googletest(function.symbol) || is_compiler_made_initialiser(function.symbol);
+  return {function.key, function.fingerprint, std::string(function.symbol),
+          counts_whole ? std::string() : program.flow(index)};
+}
+
 }  // namespace
 
 CodeIndex::CodeIndex(const Program& program, FunctionCatalog& catalog,
@@ -34,7 +43,8 @@ CodeIndex::CodeIndex(const Program& program, FunctionCatalog& catalog,
 
 FunctionId CodeIndex::id_of(FunctionIndex function) {
   const Function& description = program_.functions()[function];
-  const FunctionId id = catalog_.intern(description);
+  const std::optional<FunctionId> listed = catalog_.find(description.fingerprint);
+  const FunctionId id = listed ? *listed : catalog_.intern(version_of(program_, function));
   if (id >= known_.size()) {
     known_.resize(id + 1);
     states_.resize(id + 1);

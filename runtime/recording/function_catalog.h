@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,18 +14,22 @@ struct FunctionVersion {
   Digest key = 0;
   Digest fingerprint = 0;
   std::string symbol;
+  std::string flow;  ///< Program::flow(), or empty if it is to be compared as a whole.
 };
 
 /// Numbers the function versions that recordings mention. Only ever grows.
 class FunctionCatalog {
  public:
   /// The id of `function`, which is added if it is new.
-  FunctionId intern(const Function& function) {
+  FunctionId intern(FunctionVersion function) {
     const FunctionId id = ids_.emplace(function.fingerprint, versions_.size());
-    if (id == versions_.size()) {
-      versions_.push_back({function.key, function.fingerprint, std::string(function.symbol)});
-    }
+    if (id == versions_.size()) versions_.push_back(std::move(function));
     return id;
+  }
+
+  [[nodiscard]] std::optional<FunctionId> find(Digest fingerprint) const {
+    const FunctionId id = ids_.find(fingerprint);
+    return id == DigestMap::absent ? std::nullopt : std::optional(id);
   }
 
   [[nodiscard]] const FunctionVersion& operator[](FunctionId id) const { return versions_[id]; }

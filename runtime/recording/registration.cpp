@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "instrument/initialiser.h"
 #include "recording/effects.h"
 #include "recording/symbols.h"
 
@@ -99,7 +100,7 @@ SharedFootprint Registrations::of_case(const std::string& name, const Footprint&
   for_each_function(own, [&](FunctionId id) {
     const FunctionIndex function = index_.function_of(id);
     is_registered |= std::binary_search(factories_.begin(), factories_.end(), function);
-    if (is_typed && program.functions()[function].symbol.ends_with("8TestBodyEv")) {
+    if (is_typed && instrument::is_test_body(program.functions()[function].symbol)) {
       unit = program.unit(function);
     }
   });

@@ -2,7 +2,7 @@
 // use its result without executing it, so they inherit the first test's footprint.
 //
 // Carriers that one test touches together are joined into a group, as in union-find. Each group has
-// a log of the work done on it, to which a test adds only the functions and inputs that are new.
+// a log of the work done on it, to which a test adds only the blocks and inputs that are new.
 // A test inherits the logs of its groups as they stand when it starts. A copy of the log for each
 // test would take quadratic space. So the log is a stack of immutable chunks that merge like the
 // digits of a binary counter, and n tests share O(n) chunks, O(log n) at a time.
@@ -15,6 +15,8 @@
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
+
+#include "support/digest_map.h"
 
 namespace paretest {
 namespace {
@@ -53,13 +55,14 @@ class WorkLog {
 
   Footprint take_news(const Footprint& work) {
     Footprint news;
-    if (!work.blocks.empty() && work.blocks.back().function >= has_function_.size()) {
-      has_function_.resize(work.blocks.back().function + 1);
+    for (BlockWord word : work.blocks) {
+      const Digest key = combine(0, std::uint64_t{word.function} << 32 | word.word);
+      const std::size_t index = words_.emplace(key, bits_.size());
+      if (index == bits_.size()) bits_.push_back(0);
+      word.bits &= ~bits_[index];
+      bits_[index] |= word.bits;
+      if (word.bits != 0) news.blocks.push_back(word);
     }
-    for (const BlockWord& word : work.blocks) {
-      if (!has_function_[word.function]) news.blocks.push_back(word);
-    }
-    for (const BlockWord& word : news.blocks) has_function_[word.function] = true;
     for (const Input& input : work.inputs) {
       if (inputs_.insert(input).second) news.inputs.push_back(input);
     }
@@ -71,7 +74,8 @@ class WorkLog {
 
   std::vector<Chunk> chunks_;
   std::unordered_set<SharedFootprint> added_;
-  std::vector<bool> has_function_;
+  DigestMap words_;  ///< Indexes bits_.
+  std::vector<std::uint64_t> bits_;
   std::set<Input> inputs_;
   bool is_unknown_ = false;
   std::size_t size_ = 0;

@@ -31,9 +31,8 @@ class SharedState {
   explicit SharedState(FootprintPool& pool);
   ~SharedState();
 
-  /// Takes the sharers in the order that they ran. Returns footprints that hold every function and
+  /// Takes the sharers in the order that they ran. Returns footprints that hold every block and
   /// input of the earlier ones whose work could have reached this one, along any chain of carriers.
-  /// Of each function they hold the blocks of its first execution.
   [[nodiscard]] std::vector<SharedFootprint> inherit(const Sharer& sharer);
 
  private:

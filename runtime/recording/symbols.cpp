@@ -80,6 +80,21 @@ bool is_self_contained(std::string_view symbol) {
   return is_self_contained_c_function(symbol);
 }
 
+bool is_repeatable(std::string_view symbol) {
+  if (belongs_to_googletest(symbol)) return !contains(symbol, "random_seed");
+  if (belongs_to_standard_library(symbol)) {
+    return !contains_any(symbol, {"6thread", "_clock3now", "random_device"});
+  }
+  static const std::vector<std::string_view> varying =
+      split("getenv getpid time clock clock_gettime gettimeofday", ' ');
+  static const std::vector<std::string_view> others = split(
+      "open open64 close lseek lseek64 stat stat64 fstat fstat64 access fopen fopen64 fclose fseek "
+      "ftell rewind qsort bsearch",
+      ' ');
+  return std::ranges::count(others, symbol) > 0 ||
+         (is_self_contained(symbol) && std::ranges::count(varying, symbol) == 0);
+}
+
 bool is_compiler_made_initialiser(std::string_view symbol) {
   return is_generated_initialiser(symbol) ||
          starts_with_any(symbol, {"_GLOBAL__sub_D_", "__cxx_global_array_dtor", "__tcf_", "_sub_D_",

@@ -10,6 +10,10 @@ namespace paretest {
 /// standard streams: it opens no file, starts no program and alters no setting of the process.
 [[nodiscard]] bool is_self_contained(std::string_view symbol);
 
+/// Whether an uninstrumented function is known to give the same results whenever its arguments and
+/// the files are the same.
+[[nodiscard]] bool is_repeatable(std::string_view symbol);
+
 /// Whether the compiler made this function to construct or destroy the globals of a file.
 [[nodiscard]] bool is_compiler_made_initialiser(std::string_view symbol);
 

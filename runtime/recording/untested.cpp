@@ -6,6 +6,8 @@
 #include <tuple>
 #include <unordered_set>
 
+#include "instrument/initialiser.h"
+#include "recording/block_match.h"
 #include "recording/footprints.h"
 #include "recording/symbols.h"
 
@@ -30,19 +32,39 @@ std::vector<FunctionIndex> product_functions(const Program& program, const Build
   return functions;
 }
 
-/// The functions that some recording holds.
+struct ChangedFunction {
+  const Program* program = nullptr;
+  UntestedFunction description;
+};
+
+using ChangedFunctions = std::map<Digest, ChangedFunction>;  ///< By key.
+
+/// The functions that some recording holds, less those of which only unchanged blocks ran.
 struct Executed {
   std::unordered_set<Digest> keys;
   std::unordered_set<Digest> fingerprints;
 };
 
-Executed executed_in(std::span<const Recording* const> recordings, const FunctionCatalog& catalog) {
+Executed executed_in(std::span<const Recording* const> recordings, const FunctionCatalog& catalog,
+                     const ChangedFunctions& changed) {
+  std::vector<std::unique_ptr<BlockMatch>> matches(catalog.size());
+  for (FunctionId id = 0; id < catalog.size(); ++id) {
+    const auto found = changed.find(catalog[id].key);
+    if (found == changed.end() ||
+        found->second.program->find_fingerprint(catalog[id].fingerprint)) {
+      continue;
+    }
+    matches[id] = std::make_unique<BlockMatch>(catalog[id], *found->second.program);
+  }
   std::unordered_set<const Footprint*> seen;
   std::vector<bool> is_executed(catalog.size());
   for (const Recording* recording : recordings) {
     for (const Part& part : recording->parts) {
       if (!seen.insert(part.footprint.get()).second) continue;
-      for (const BlockWord& word : part.footprint->blocks) is_executed[word.function] = true;
+      for (const BlockWord& word : part.footprint->blocks) {
+        const std::unique_ptr<BlockMatch>& match = matches[word.function];
+        if (!match || match->has_change_among(word)) is_executed[word.function] = true;
+      }
     }
   }
   Executed executed;
@@ -63,7 +85,7 @@ std::vector<FunctionIndex> yet_to_run(const Program& program, const Executed& ex
   for (FunctionIndex index = 0; index < program.functions().size(); ++index) {
     const Function& function = program.functions()[index];
     const bool is_test =
-        function.symbol.ends_with("8TestBodyEv") && !contains(function.symbol, "DISABLED_");
+        instrument::is_test_body(function.symbol) && !contains(function.symbol, "DISABLED_");
     if (is_unrecorded(index) && (is_test || executed.keys.contains(function.key))) {
       roots.push_back(index);
     }
@@ -100,7 +122,7 @@ std::vector<UntestedFunction> untested_changes(Workspace& workspace, const Funct
   std::set<const ProgramVersion*> versions;
   for (const Recording* recording : recordings) versions.insert(recording->program.get());
   std::set<const Program*> programs;
-  std::map<Digest, UntestedFunction> changed;  // By key.
+  ChangedFunctions changed;
   for (const ProgramVersion* version : versions) {
     // In a program that is recorded for the first time, nothing counts as a change.
     if (version->modules.empty() || !known_executables.contains(version->modules.front())) continue;
@@ -110,12 +132,13 @@ std::vector<UntestedFunction> untested_changes(Workspace& workspace, const Funct
       const Function& function = program->functions()[index];
       if (unchanged.contains(static_cast<std::uint32_t>(function.fingerprint))) continue;
       const SourceLine line = *first_line(*program, index);
-      changed[function.key] = {demangle(function.symbol), program->files()[line.file], line.line};
+      changed[function.key] = {program,
+                               {demangle(function.symbol), program->files()[line.file], line.line}};
     }
   }
   if (changed.empty()) return {};
 
-  const Executed executed = executed_in(recordings, catalog);
+  const Executed executed = executed_in(recordings, catalog, changed);
   for (const Program* program : programs) {
     for (const FunctionIndex function : yet_to_run(*program, executed)) {
       changed.erase(program->functions()[function].key);
@@ -124,11 +147,11 @@ std::vector<UntestedFunction> untested_changes(Workspace& workspace, const Funct
   // One source function may be compiled to several: a template, a destructor, a clone.
   using Place = std::tuple<std::string, std::uint32_t>;
   std::map<Place, UntestedFunction> by_place;
-  for (const auto& [key, function] : changed) {
-    by_place.try_emplace({function.file, function.line}, function);
+  for (const auto& [key, each] : changed) {
+    by_place.try_emplace({each.description.file, each.description.line}, each.description);
   }
-  for (const auto& [key, function] : changed) {
-    if (executed.keys.contains(key)) by_place.erase({function.file, function.line});
+  for (const auto& [key, each] : changed) {
+    if (executed.keys.contains(key)) by_place.erase({each.description.file, each.description.line});
   }
   std::vector<UntestedFunction> untested;
   untested.reserve(by_place.size());

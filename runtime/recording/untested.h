@@ -26,12 +26,12 @@ struct UntestedFunction {
   std::uint32_t line = 0;
 };
 
-/// The product's functions that are in none of the `earlier` versions, and that no test executes,
-/// in the order of the source. Empty if there are no earlier versions.
+/// The product's functions that are in none of the `earlier` versions, and whose change no test
+/// executes, in the order of the source. Empty if there are no earlier versions.
 ///
 /// `recordings` are the latest of all tests, and their programs are the ones examined. Where they
-/// are out of date, a function counts as executed if they hold any version of it, or if code that
-/// has yet to be recorded can call it.
+/// are out of date, a function counts as executed if they hold a changed block of it, or if code
+/// that has yet to be recorded can call it.
 [[nodiscard]] std::vector<UntestedFunction> untested_changes(
     Workspace& workspace, const FunctionCatalog& catalog,
     std::span<const ProgramVersion* const> earlier, std::span<const Recording* const> recordings);

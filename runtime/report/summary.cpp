@@ -154,8 +154,8 @@ std::vector<std::string> plan_summary(const Suite& suite, const Plan& plan,
   }
   if (plan.pins_overrun) lines.emplace_back("the pinned tests alone overrun the budget");
   if (!untested.empty()) {
-    lines.push_back(fmt::format("no test executes {}: {}",
-                                counted(untested.size(), "changed function"), some_of(untested)));
+    lines.push_back(fmt::format("no test executes the change to {}: {}",
+                                counted(untested.size(), "function"), some_of(untested)));
   }
   return lines;
 }

@@ -17,7 +17,7 @@ namespace paretest {
 /// Why a test is in a plan, or out of it, to follow its name: "failed in its last run".
 [[nodiscard]] std::string reason_text(const Test& test, Reason reason);
 
-/// What a plan keeps and what it leaves out, a line each. `untested` are the changed functions that
+/// What a plan keeps and what it leaves out, a line each. `untested` are the functions whose change
 /// no test executes.
 [[nodiscard]] std::vector<std::string> plan_summary(const Suite& suite, const Plan& plan,
                                                     const PlanRequest& request,

@@ -36,7 +36,7 @@ expect 'is out .* nothing that has changed'
 even_times
 run paretest select -B build --budget 25%
 expect '2 affected tests that did not fit and would need'
-expect 'no test executes 1 changed function: unused\(\) \(shop.cpp:7\)'
+expect 'no test executes the change to 1 function: unused\(\) \(shop.cpp:7\)'
 expect '^1 of 6 tests chosen, 5 omitted'
 
 FAIL=AD PARETEST_OBSERVE=1 PARETEST_BUDGET=affected run_ctest_failing

@@ -23,21 +23,37 @@ std::string schema_of(const fs::path& path) {
   return schema;
 }
 
-class Format1 : public testing::Test {
+class Format : public testing::TestWithParam<int> {
  protected:
-  Format1() { fs::copy_file(tests_folder / "fixtures/format-1.db", path); }
+  Format() { fs::copy_file(fixture + ".db", path); }
 
+  std::string fixture = tests_folder / "fixtures" / ("format-" + std::to_string(GetParam()));
   ScratchFolder folder;
   fs::path path = folder.path() / "history.db";
   fs::path other = folder.path() / "other.db";
-  std::string content = read_file(tests_folder / "fixtures/format-1.txt");
+  std::string content = read_file(fixture + ".txt");
 };
 
-TEST_F(Format1, IsReadWhole) {
+INSTANTIATE_TEST_SUITE_P(Released, Format, testing::Range(1, history_format + 1));
+
+TEST_P(Format, IsReadWholeAndLeftAsItIs) {
+  EXPECT_EQ(history_text(path), content);
+  EXPECT_TRUE(read_file(path) == read_file(fixture + ".db"));
+}
+
+TEST_P(Format, IsUpgradedWholeByTheFirstWriter) {
+  update_history(path, [](History&) {});
+  EXPECT_EQ(History(path).execAndGet("PRAGMA user_version").getInt(), history_format);
   EXPECT_EQ(history_text(path), content);
 }
 
-TEST_F(Format1, TakesNewRuns) {
+TEST_P(Format, StaysAsItIsWhenThatWriterFails) {
+  const auto fail = [](History&) { throw std::runtime_error("no"); };
+  EXPECT_THROW(update_history(path, fail), std::runtime_error);
+  EXPECT_TRUE(read_file(path) == read_file(fixture + ".db"));
+}
+
+TEST_P(Format, TakesNewRuns) {
   Job job;
   job.run = {.configuration = "Debug GNU-12", .started_us = 1'800'000'000'000'000};
   job.cases = {"unit:Cart.Adds"};
@@ -48,7 +64,7 @@ TEST_F(Format1, TakesNewRuns) {
   EXPECT_EQ(history_text(path).find("open fault"), std::string::npos);
 }
 
-TEST_F(Format1, MergesIntoANewHistoryOfTheSameSchema) {
+TEST_P(Format, MergesIntoANewHistoryOfTheSameSchema) {
   EXPECT_EQ(merge_histories(other, {&path, 1}).runs_added, 6U);
   update_history(path, [](History& history) { history.exec("DELETE FROM deal"); });
   EXPECT_EQ(history_text(other), history_text(path));
@@ -58,7 +74,7 @@ TEST_F(Format1, MergesIntoANewHistoryOfTheSameSchema) {
 TEST(Schema, IsDocumented) {
   const std::string page = read_file(tests_folder / "../docs/history.md");
   History history(":memory:", SQLite::OPEN_READWRITE);
-  history.exec(history_schema);
+  for (const char* step : format_steps) history.exec(step);
   Query columns(history,
                 "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c"
                 " WHERE t.type = 'table'");

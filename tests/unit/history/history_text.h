@@ -22,8 +22,8 @@ inline std::string recording_text(const Recording& recording, const FunctionCata
   for (const auto& [role, footprint] : recording.parts) {
     std::set<std::string> items;
     for (const auto& [id, word, bits] : footprint->blocks) {
-      const auto& [key, fingerprint, symbol] = catalog[id];
-      items.insert(fmt::format("{}/{}/{}[{}]={:x}", symbol, key, fingerprint, word, bits));
+      const auto& [key, fingerprint, symbol, flow] = catalog[id];
+      items.insert(fmt::format("{}/{}/{}{}[{}]={:x}", symbol, key, fingerprint, flow, word, bits));
     }
     for (const auto& [kind, path, digest] : footprint->inputs) {
       items.insert(fmt::format("{}/{}={}", path, static_cast<int>(kind), digest));

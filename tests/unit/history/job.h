@@ -60,7 +60,8 @@ struct Job {
     Footprint footprint{.inputs = {{InputKind::file, "<source>/" + name + ".json", version}}};
     for (const std::string& symbol : {name, std::string("shared")}) {
       const Digest key = digest_of(symbol) % 1000;
-      footprint.blocks.push_back({catalog.intern({key, key + 1000 * version, symbol}), 0, version});
+      const FunctionVersion function{key, key + 1000 * version, symbol, "~flow"};
+      footprint.blocks.push_back({catalog.intern(function), 0, version});
     }
     std::ranges::sort(footprint.blocks, {}, &BlockWord::function);
     *test = {name, outcome, run.started_us, 20, 10, 3, 1000 + version, 5, 6};

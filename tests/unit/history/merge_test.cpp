@@ -156,7 +156,7 @@ TEST_F(Histories, AnUnusableInputIsNamedAndNothingIsWritten) {
   run("bad", {{"C", passed}});
   const std::string before = read_file(at("into"));
   for (const char* damage :
-       {"UPDATE object SET packed = 'x'", "DROP TABLE launch", "PRAGMA user_version = 2"}) {
+       {"UPDATE object SET packed = 'x'", "DROP TABLE launch", "PRAGMA user_version = 999"}) {
     update_history(at("bad"), [&](History& history) { history.exec(damage); });
     try {
       merge("into", {"good", "bad"});

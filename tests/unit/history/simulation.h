@@ -27,7 +27,9 @@ class Simulation {
     std::map<std::string, int> seen;  ///< Its functions' versions when it last ran.
   };
 
-  Simulation() { history.exec(history_schema); }
+  Simulation() {
+    for (const char* step : format_steps) history.exec(step);
+  }
 
   void add_test(const std::string& name, Names functions, Microseconds wall_us = 1000) {
     const std::string location = name.substr(0, name.find('.')) + ".cpp:" + name;

@@ -84,6 +84,18 @@ TEST(SharedState, PassesOnInputsAndIgnorance) {
   EXPECT_EQ(*inherited[1][0], first);
 }
 
+TEST(SharedState, PassesOnBlocksThatOnlyALaterCallOfAFunctionEntered) {
+  const auto entering = [](std::uint64_t bits) {
+    return Sharer{{std::make_shared<Footprint>(Footprint{{{1, 0, bits}}})}, {7}};
+  };
+  FootprintPool pool;
+  const auto inherited = inherited_work({entering(0b011), entering(0b101), entering(1)}, pool);
+  Footprint all;
+  for (const SharedFootprint& chunk : inherited[2]) append(all, *chunk);
+  normalise(all);
+  EXPECT_EQ(all, (Footprint{{{1, 0, 0b111}}}));
+}
+
 TEST(SharedState, AgreesWithASlowModel) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 100; ++trial) {
