@@ -4,6 +4,8 @@
 #include <set>
 #include <unordered_set>
 
+#include "recording/symbols.h"
+
 namespace paretest {
 
 std::vector<TestIndex> donors_of(const Suite& suite, std::span<const TestIndex> tests) {
@@ -22,7 +24,12 @@ std::vector<TestIndex> donors_of(const Suite& suite, std::span<const TestIndex> 
     std::unordered_set<Digest> wanted;
     for (const Footprint* footprint : footprints) {
       for (const BlockWord& blocks : footprint->blocks) {
-        wanted.insert(suite.state->catalog[blocks.function].key);
+        // Nearly every test runs some of the libraries' templates, so they single none out.
+        const FunctionVersion& function = suite.state->catalog[blocks.function];
+        if (!belongs_to_standard_library(function.symbol) &&
+            !belongs_to_googletest(function.symbol)) {
+          wanted.insert(function.key);
+        }
       }
     }
     for (const TestIndex index : suite.launches[launch].tests) {

@@ -103,8 +103,9 @@ class Study:
                 break
         self.note(kind="mutant", **record, failed=sorted(verdicts.failed),
                   unrun=sorted(verdicts.unrun), hangs=verdicts.hangs,
-                  missed=sorted(missed), missed_alone=missed_alone, affected=len(chosen),
-                  affected_us=sum(times_us[name] for name in chosen),
+                  missed=sorted(missed), missed_alone=missed_alone, chosen=len(chosen),
+                  affected=sum(test["affected"] for test in plan["tests"]),
+                  chosen_us=sum(times_us[name] for name in chosen),
                   first_failure=min(ranks, default=None), runs=runs,
                   direct=sum(test["reason"].startswith("executes") for test in plan["tests"]))
 

@@ -48,15 +48,16 @@ def print_row(*cells: object) -> None:
 
 def print_safety(baseline: Any, mutants: list[Any], killed: list[Any]) -> None:
     tests, total_us = len(baseline["time_us"]), sum(baseline["time_us"].values())
-    shares = [100 * mutant["affected"] / tests for mutant in mutants]
-    time_shares = [100 * mutant["affected_us"] / total_us for mutant in mutants]
     print(f"{tests} tests, of which {len(baseline['always_affected'])} are always affected")
     print(f"{len(mutants)} mutants, {len(killed)} killed, "
           f"{sum(len(mutant['failed']) for mutant in killed)} failures, "
           f"{sum(bool(mutant['missed']) for mutant in killed)} mutants with a missed failure")
-    for label, values in (("tests", shares), ("time", time_shares)):
-        print(f"affected share of {label}: median {statistics.median(values):.1f}%, "
-              f"mean {statistics.mean(values):.1f}%")
+    for label, key, whole in (("tests that execute the change", "direct", tests),
+                              ("tests affected", "affected", tests),
+                              ("tests run", "chosen", tests), ("time", "chosen_us", total_us)):
+        shares = [100 * mutant[key] / whole for mutant in mutants]
+        print(f"share of {label}: median {statistics.median(shares):.1f}%, "
+              f"mean {statistics.mean(shares):.1f}%")
     for mutant in killed:
         if mutant["missed"]:
             print("MISS", mutant["edit"], mutant["missed"], "alone:", mutant["missed_alone"])
