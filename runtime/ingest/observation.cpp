@@ -118,12 +118,16 @@ void apply_verdict(LaunchAttempt& result, const Attempt& attempt, const TicketLa
   const bool explained =
       std::any_of(result.observations.begin(), result.observations.end(),
                   [](const Observation& seen) { return is_failure(seen.outcome); });
+  const bool sanitizer_spoke_last =
+      attempt.output.find("byte(s) leaked in") != std::string::npos ||
+      attempt.output.find("ThreadSanitizer: reported") != std::string::npos;
   for (Observation& seen : result.observations) {
     if (launch.own_verdict || (is_failure(outcome) && !explained)) {
       seen.outcome = outcome;
       seen.shares_blame = is_failure(outcome) && result.observations.size() > 1;
     }
     seen.in_doubt = is_failure(outcome) && seen.outcome == Outcome::passed;
+    seen.is_suspect = seen.in_doubt && sanitizer_spoke_last;
     if (!seen.timed) seen.shares_blame = is_failure(outcome);
     if (seen.outcome != Outcome::passed && seen.message.empty()) seen.message = attempt.output;
   }

@@ -23,6 +23,7 @@ struct Observation {
   bool timed = false;         ///< It ran, so the times below mean something.
   bool shares_blame = false;  ///< Its launch failed, and any of its tests may be the cause.
   bool in_doubt = false;      ///< It passed, but another's failure could hide a leak or the like.
+  bool is_suspect = false;    ///< In doubt, and a sanitizer reported something on the way out.
   Microseconds wall_us = 0;   ///< Without the time that it spent waiting for a processor.
   Microseconds cpu_us = 0;
   Microseconds suite_us = 0;

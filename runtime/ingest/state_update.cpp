@@ -79,7 +79,7 @@ void update_test(TestState& test, const Observation& seen, bool is_new, const Ti
     test.declared_inputs = update.declared_inputs(test.name);
   }
   // Its recording says nothing of this failure, so a later pass on it is no sign of a flake.
-  if (seen.shares_blame) test.command = 0;
+  if (seen.shares_blame || seen.is_suspect) test.command = 0;
   test.outcome = seen.outcome;
   if (seen.outcome != Outcome::skipped) test.judged_us = update.run_started_us;
 }

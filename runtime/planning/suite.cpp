@@ -217,7 +217,9 @@ Change change_since(const TestState& state, const Identity& identity, Digest dec
                     ChangeFinder& finder) {
   Change change;
   if (state.recording.program) change = finder.since(state.recording);
-  if (state.command != identity.command) {
+  if (state.command == 0) {
+    raise(change, Reach::direct, "may be the cause of its program's last failure");
+  } else if (state.command != identity.command) {
     raise(change, Reach::direct, "has a changed command, script or CTest property");
   }
   if (state.declared_inputs != declared_inputs) {
@@ -244,7 +246,9 @@ Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities,
   }
   const RevealedFaults revealed = read_stored(suite, workspace.build());
   std::vector<std::vector<Test>> tests = known_tests(suite, workspace);
-  update_cases(suite, tests, ctest, workspace, scratch, list_new_programs);
+  // A pin may name any case of a new program.
+  update_cases(suite, tests, ctest, workspace, scratch,
+               list_new_programs || !workspace.build().pins.empty());
   for (LaunchIndex index = 0; index < suite.launches.size(); ++index) {
     if (!suite.launches[index].ctest.wanted) continue;
     add_tests(suite, index, std::move(tests[index]), workspace.build(), revealed);

@@ -70,7 +70,7 @@ struct Suite {
 
 /// Reads what the history holds on `launches`, and finds what has changed since. Programs that may
 /// have new cases are asked for them, in `scratch`. A program that has never run counts as one new
-/// test, unless `list_new_programs`: it might not stop once it has listed them.
+/// test, unless `list_new_programs` or there are pins: it might not stop once it has listed them.
 [[nodiscard]] Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities,
                                const fs::path& ctest, Workspace& workspace, const fs::path& scratch,
                                bool list_new_programs);

@@ -62,3 +62,13 @@ expect_ran Shop.C
 expect 'the pinned tests alone overrun the budget'
 PARETEST_BUDGET=all run_ctest
 expect 'recorded 6 tests'
+
+# A pin holds in a program that has never been recorded.
+replace CMakeLists.txt 'gtest_discover_tests(unit)' 'gtest_discover_tests(unit)
+add_executable(other unit.cpp)
+target_link_libraries(other shop GTest::gtest_main)
+add_test(NAME other COMMAND other)'
+configure -DPIN='other:*.E'
+build
+run_json paretest select -B build --budget 1instr --json
+expect_json '.order == ["other:Shop.E"]'

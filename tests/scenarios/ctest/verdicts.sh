@@ -45,3 +45,16 @@ expect 'recovered 3 tests'
 expect_equal "$(sql "SELECT outcome FROM failure JOIN run ON run.id = run_id
                      WHERE kind = 'interrupted'")" interrupted
 expect_equal "$(ls build/paretest/runs)" ''
+
+# Beside a failure, a leak fails nothing more. Its test runs again, even on a first recording.
+write unit.cpp <<'END'
+#include <gtest/gtest.h>
+TEST(Shop, Leaks) { EXPECT_NE(strdup("lost"), nullptr); }
+TEST(Shop, Fails) { EXPECT_EQ(getenv("FAIL"), nullptr); }
+END
+configure -DCMAKE_CXX_FLAGS=-fsanitize=address
+build
+FAIL=1 run_ctest_failing
+run paretest explain -B build unit:Shop.Leaks
+expect "may be the cause of its program's last failure"
+PARETEST_BUDGET=affected run_ctest_failing
