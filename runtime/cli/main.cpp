@@ -44,8 +44,13 @@ ExitCode run(int argc, char** argv) {
   add_commands(app, commands, chosen);
   try {
     app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitCode::success;
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? ExitCode::success : ExitCode::usage;
+    throw UserError{ExitCode::usage, error.what(),
+                    chosen != nullptr ? "add --help to list the command's options"
+                                      : "`paretest --help` lists the commands"};
   }
   if (chosen != nullptr) return chosen->run();
   fmt::print(stderr, "{}", app.help());

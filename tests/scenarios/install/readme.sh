@@ -11,7 +11,7 @@ block() {
 # Paretest is built already, and CI itself starts tests/run.
 expect_equal "$(block sh | cut -d' ' -f1 | xargs)" 'examples/demo tests/run'
 expect '^step tests/run( |$)' "$checkout/.ci/run"
-run "$checkout/examples/demo" --use "$paretest_prefix" src
+CMAKE_CXX_COMPILER_LAUNCHER=ccache run "$checkout/examples/demo" --use "$paretest_prefix" src
 expect '100% tests passed'
 expect 'Median.OfAnEvenCountLiesBetween \(Failed\)'
 expect 'Median.OfAnEvenCountLiesBetween' src/build/report.html

@@ -53,6 +53,9 @@ expect_equal "$status" 2
 expect "cost unit"
 run_failing paretest select --problem suite.json --budget 5 --shard 1/2
 expect "no jobs or shards"
+run_failing paretest selct
+expect_equal "$status" 2
+expect '^paretest: error: .*selct'
 run_failing paretest minimize --problem suite.json --algorithm nsga2
 expect 'auto, greedy, genetic, hgs, delayed-greedy'
 
