@@ -27,6 +27,12 @@ struct Settings {
   bool observe = false;
 };
 
+/// ctest's -C, which need not be the build's own type: it also enables tests by their
+/// CONFIGURATIONS.
+std::string typed_build_type() {
+  return environment_value("CMAKE_CONFIG_TYPE");
+}
+
 Settings read_settings(const Build& build, const Invocation& invocation) {
   return {{parse_budget(build.budget), parse_shard(environment_value("PARETEST_SHARD")),
            invocation.jobs, core_count(), invocation.repeats, invocation.needs_a_test},
@@ -75,7 +81,7 @@ class Beginning {
 
   std::vector<Launch> list() {
     const Microseconds start_us = now_us();
-    std::vector<Launch> launches = list_launches(invocation_, build_.build_type, scratch());
+    std::vector<Launch> launches = list_launches(invocation_, typed_build_type(), scratch());
     ticket_.run.listing_us = now_us() - start_us;
     identities_ = identify(launches, workspace_);
     for (std::size_t index = 0; index < launches.size(); ++index) {
@@ -164,7 +170,7 @@ class Beginning {
 };
 
 void begin(const RunFolder& folder) {
-  Build build = read_build(folder.build_root(), environment_value("CMAKE_CONFIG_TYPE"));
+  Build build = read_build(folder.build_root(), typed_build_type());
   const Invocation invocation = parent_invocation(build.source_root);
   if (invocation.runs_no_tests) return;
   build.history = invocation.typed_folder / build.history;

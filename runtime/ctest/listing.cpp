@@ -94,6 +94,10 @@ std::vector<Launch> list_launches(const Invocation& invocation, const std::strin
   // Listing from a folder of its own leaves the logs of the build folder alone.
   write_file(scratch / "CTestTestfile.cmake",
              fmt::format("subdirs({})\n", cmake_quoted(invocation.test_folder.string())));
+  // CTEST_CUSTOM_TESTS_IGNORE takes tests out of the list, and so renumbers the others.
+  write_file(scratch / "CTestCustom.cmake",
+             fmt::format("include({} OPTIONAL)\n",
+                         cmake_quoted((invocation.test_folder / "CTestCustom.cmake").string())));
   std::future<std::vector<Launch>> filtered;
   if (!invocation.filters.empty()) {
     filtered = std::async(std::launch::async, [&] {
