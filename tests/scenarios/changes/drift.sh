@@ -58,3 +58,15 @@ expect_affected Drift.C
 run paretest select -B build --budget affected
 expect 'unused\(\)'
 expect_no 'added\(\)'
+
+# Counters say nothing of a program that was built again before the run was stored.
+undo
+write next.cpp < <(sed 's/only_c() { return 1/only_c() { return 0/' src/product.cpp)
+cat >>src/CMakeLists.txt <<'END'
+add_test(NAME rebuild COMMAND sh -c "cp ../src/next.cpp ../src/product.cpp && cmake --build .")
+set_tests_properties(rebuild PROPERTIES DEPENDS "A;B;C")
+END
+build
+run_ctest
+expect_affected Drift.{A,B,C} rebuild
+expect_reason Drift.C 'built again during the run'
