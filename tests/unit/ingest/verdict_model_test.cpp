@@ -48,7 +48,7 @@ Episode random_episode(std::mt19937& random) {
 /// The history of one launch, whose command stands for the version of its code.
 class Launches {
  public:
-  void run(const Episode& episode, Digest version) {
+  void run(const Episode& episode, Digest version, Microseconds started_us) {
     const TicketLaunch launch{"all", {.command = version, .executable = "unit"}};
     LaunchEvidence evidence{&launch};
     std::vector<std::vector<CaseRecording>> recordings;
@@ -63,7 +63,7 @@ class Launches {
     for (const TestState& test : state.tests) known.push_back(test.name);
     const auto attempts = observe(evidence, recordings, known, Build{}, episode.is_interrupted);
     update_state(state, launch, attempts.back(),
-                 {++clock_us_, 1, false, [](const std::string&) { return Digest{0}; }});
+                 {started_us, 1, false, [](const std::string&) { return Digest{0}; }});
   }
 
   /// Whether a plan for `version` would leave the case out as unaffected.
@@ -74,9 +74,6 @@ class Launches {
   }
 
   LaunchState state;
-
- private:
-  Microseconds clock_us_ = 0;
 };
 
 TEST(VerdictModel, ACaseIsTrustedOnlyAfterPassingOnThisCodeAndAlwaysAfterACleanPass) {
@@ -89,7 +86,7 @@ TEST(VerdictModel, ACaseIsTrustedOnlyAfterPassingOnThisCodeAndAlwaysAfterACleanP
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", run " << run);
       version += random() % 3 == 0 ? 1 : 0;
       const Episode episode = random_episode(random);
-      launches.run(episode, version);
+      launches.run(episode, version, run + 1);
 
       for (const std::string& name : all_cases) {
         const CaseTrace* ran = episode.find(name);
@@ -109,6 +106,36 @@ TEST(VerdictModel, ACaseIsTrustedOnlyAfterPassingOnThisCodeAndAlwaysAfterACleanP
           launches.state.tests, [](const TestState& test) { return is_failure(test.outcome); });
       ASSERT_TRUE(has_failure || !episode.fails || episode.is_interrupted);
     }
+  }
+}
+
+/// A process in which S.A ran once for each bit of `failures` up to `count`.
+Episode repeats(unsigned count, unsigned failures) {
+  Episode episode{.fails = failures != 0};
+  for (unsigned each = 0; each < count; ++each) {
+    const bool fails = (failures >> each) % 2 == 1;
+    episode.trace.cases.push_back(
+        {.name = "S.A", .end = fails ? CaseEnd::failed : CaseEnd::passed});
+  }
+  return episode;
+}
+
+TEST(VerdictModel, OneFailureAmongRepeatsFailsTheCase) {
+  for (unsigned failures = 0; failures < 16; ++failures) {
+    Launches launches;
+    launches.run(repeats(4, failures), 1, 1);
+    EXPECT_EQ(launches.trusts("S.A", 1), failures == 0) << failures;
+  }
+}
+
+TEST(VerdictModel, TheLatestRunDecidesInWhateverOrderRunsAreStored) {
+  for (unsigned failures = 0; failures < 8; ++failures) {
+    std::vector<unsigned> order = {0, 1, 2};
+    do {
+      Launches launches;
+      for (const unsigned run : order) launches.run(repeats(1, (failures >> run) % 2), 1, run + 1);
+      EXPECT_EQ(launches.trusts("S.A", 1), failures < 4) << failures;
+    } while (std::ranges::next_permutation(order).found);
   }
 }
 
