@@ -10,47 +10,22 @@ in turns. Each figure is a median of CPU time, that of child processes included.
 """
 
 import argparse
-import os
 import re
-import resource
 import shutil
-import statistics
-import subprocess
 import sys
-import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-
-@dataclass(frozen=True)
-class Timing:
-    cpu_s: float
-    wall_s: float
-    status: int
-    output: str
+from measure import Measurement, measure, median_of
 
 
-def run(command: Sequence[str | Path], folder: Path, **variables: str) -> Timing:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    start_s = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, env=os.environ | variables, check=False,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    wall_s = time.perf_counter() - start_s
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu_s = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return Timing(cpu_s, wall_s, done.returncode, done.stdout.decode(errors="replace"))
-
-
-def in_turns(rounds: int, *jobs: Callable[[], Timing]) -> list[Timing]:
+def in_turns(rounds: int, *jobs: Callable[[], Measurement]) -> list[Measurement]:
     """The median timing of each job. The jobs must all end with the same status."""
     table = [[job() for job in jobs] for _ in range(rounds)]
     if len({timing.status for row in table for timing in row}) > 1:
         sys.exit("the runs ended differently:\n" + "\n".join(t.output[-2000:] for t in table[-1]))
-    return [Timing(statistics.median(timing.cpu_s for timing in column),
-                   statistics.median(timing.wall_s for timing in column),
-                   column[-1].status, column[-1].output) for column in zip(*table)]
+    return [median_of(column) for column in zip(*table)]
 
 
 class Bench:
@@ -72,19 +47,18 @@ class Bench:
                      "-DCMAKE_BUILD_TYPE=Debug", *settings,
                      *(f"-D{setting}" for setting in self.arguments.settings)]
         for command in (configure, ["cmake", "--build", str(folder), "-j2"]):
-            done = run(command, Path.cwd())
-            if done.status != 0:
-                sys.exit(done.output)
+            measure(command)
 
     def empty_spool(self) -> None:
         shutil.rmtree(self.spool, ignore_errors=True)
         self.spool.mkdir()
 
-    def run_program(self, variant: str, *flags: str, under: Sequence[str] = ()) -> Timing:
+    def run_program(self, variant: str, *flags: str, under: Sequence[str] = ()) -> Measurement:
         program = self.work / variant / self.arguments.program
-        return run([*under, program, *flags], program.parent, PARETEST_RUN_DIR=str(self.spool))
+        return measure([*under, program, *flags], program.parent,
+                       {"PARETEST_RUN_DIR": str(self.spool)}, check=False)
 
-    def plain_and_recorded(self, rounds: int, cases: Sequence[str]) -> list[Timing]:
+    def plain_and_recorded(self, rounds: int, cases: Sequence[str]) -> list[Measurement]:
         flag = "--gtest_filter=" + ":".join(cases)
         return in_turns(rounds, partial(self.run_program, "plain", flag),
                         partial(self.run_program, "paretest", flag))
@@ -102,16 +76,16 @@ class Bench:
         names = self.case_names()
         return names[::max(len(names) // self.arguments.sample, 1)]
 
-    def read_spool(self) -> Timing:
-        return run([self.prefix / "tests/spool_tool", "count", self.spool], self.work)
+    def read_spool(self) -> Measurement:
+        return measure([self.prefix / "tests/spool_tool", "count", self.spool], self.work)
 
 
 def measure_suite(bench: Bench) -> None:
-    def first_recording() -> Timing:
+    def first_recording() -> Measurement:
         (bench.work / "history.db").unlink(missing_ok=True)
         return ctest("paretest")
 
-    def tests_alone() -> Timing:
+    def tests_alone() -> Measurement:
         """PARETEST_LISTING keeps ctest's hooks away, while the programs still record."""
         bench.empty_spool()
         timing = ctest("paretest", PARETEST_LISTING="1", PARETEST_RUN_DIR=str(bench.spool))
@@ -119,8 +93,8 @@ def measure_suite(bench: Bench) -> None:
             sys.exit("no test recorded anything")
         return timing
 
-    def ctest(variant: str, **variables: str) -> Timing:
-        return run(["ctest"], bench.work / variant, **variables)
+    def ctest(variant: str, **variables: str) -> Measurement:
+        return measure(["ctest"], bench.work / variant, variables, check=False)
 
     plain, alone, first, later = in_turns(bench.rounds, partial(ctest, "plain"), tests_alone,
                                           first_recording, partial(ctest, "paretest"))
@@ -165,7 +139,8 @@ def measure_peers(bench: Bench) -> None:
         gcov_s += bench.run_program("gcov", flag).cpu_s - bench.run_program("plain", flag).cpu_s
         dumps = [dump for dump in (bench.work / "gcov").rglob("*.gcda")
                  if not re.search(r"gtest|gmock|googletest", str(dump.relative_to(bench.work)))]
-        gcov_s += run(["gcov", "--json-format", "--stdout", *dumps], bench.work).cpu_s
+        gcov_s += measure(["gcov", "--json-format", "--stdout", *dumps], bench.work,
+                          check=False).cpu_s
     gcov_s /= len(cases)
 
     count = len(bench.case_names())
