@@ -1,6 +1,6 @@
 #include "report/diagnosis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -145,7 +145,9 @@ class Doctor {
     }
     if (!unnamed.empty()) {
       note(Health::warning, "no CTest test names " + some_of(unnamed),
-           "register each with add_test() or gtest_discover_tests(), unless a script runs it");
+           fmt::format("unless a script runs it, register each with add_test() or "
+                       "gtest_discover_tests(), or configure with \"-DPARETEST_REGISTER={}\"",
+                       fmt::join(unnamed, ";")));
     }
   }
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# doctor names the test programs that ctest does not run, and an included file can register them.
+# Configuring and doctor name the test programs that ctest does not run, and a setting or an
+# included file can register them.
 # shellcheck source=tests/scenarios/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
@@ -7,20 +8,25 @@ write_cart </dev/null
 replace CMakeLists.txt 'enable_testing()' ''
 replace CMakeLists.txt 'gtest_discover_tests(unit)' ''
 configure
+expect 'gives ctest no tests.*-DPARETEST_REGISTER=unit"'
 build
 run paretest doctor -B build
 expect 'no CTest test names unit'
+expect 'PARETEST_REGISTER=unit"'
 
-for command in 'env $<TARGET_FILE:unit>' unit; do
-  write adopt.cmake <<END
+run_failing cmake build -DPARETEST_REGISTER=cart
+expect "PARETEST_REGISTER names 'cart'"
+configure -DPARETEST_REGISTER=unit
+expect_no 'gives ctest no tests'
+run_ctest
+expect_covered cart.cpp
+
+write adopt.cmake <<'END'
 find_package(Paretest REQUIRED)
 include(Paretest)
 enable_testing()
-add_test(NAME all COMMAND $command)
+add_test(NAME all COMMAND env $<TARGET_FILE:unit>)
 END
-  configure_plain "-DCMAKE_PROJECT_INCLUDE=$PWD/src/adopt.cmake"
-  run paretest doctor -B build
-  expect_no 'no CTest test names'
-done
-run_ctest
-expect_covered cart.cpp
+configure_plain -DPARETEST_REGISTER= "-DCMAKE_PROJECT_INCLUDE=$PWD/src/adopt.cmake"
+run paretest doctor -B build
+expect_no 'no CTest test names'
