@@ -1,6 +1,7 @@
 """Times everything that a user of Paretest calls, on any CMake project, beside a plain build.
 
-Checks on the way that both builds give the same verdicts, and how well budgets are kept.
+Checks on the way that both builds give the same verdicts, how well budgets are kept, and whether
+`affected` holds every test that a given edit breaks.
 """
 
 import argparse
@@ -8,132 +9,201 @@ import shutil
 import sqlite3
 import statistics
 from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 from measure import Measurement, measure, median_of
 
-STEPS = ["configure", "build", "record", "budgets", "commands"]
+STEPS = ["configure", "build", "record", "share", "time", "commands", "edit"]
+
+# Of a row of the history's table `run`. ctest reads its tests in about half the time of a listing.
+TESTS_S = "(testing_us - listing_us / 2) / 1e6"
+HOOKS_S = "(begin_us + finish_us) / 1e6"
 
 
-def show(name: str, ours: Measurement, plain: Measurement | None = None) -> None:
-    line = f"{name:<28}{ours.wall_s:9.3f} s wall{ours.cpu_s:9.3f} s CPU{ours.peak_mb:7.0f} MB"
-    if plain is not None:
-        line += f"   {ours.wall_s / plain.wall_s:.2f}x wall, {ours.cpu_s / plain.cpu_s:.2f}x CPU"
-    print(line, flush=True)
-
-
+@dataclass
 class Benchmark:
-    def __init__(self, arguments: argparse.Namespace) -> None:
-        self.arguments = arguments
-        self.paretest: Path = arguments.paretest.resolve()
-        self.work: Path = arguments.work.resolve()
+    paretest: Path
+    source: Path
+    work: Path
+    settings: list[str] = field(default_factory=list)
+    ctest_options: list[str] = field(default_factory=list)
+    repeats: int = 5
+    budget_runs: int = 20
+    time_share: float = 0.25
+    replacement: list[str] | None = None
+    rows: dict[str, Measurement] = field(default_factory=dict)  # All that has been shown.
+
+    def __post_init__(self) -> None:
+        self.paretest, self.work = self.paretest.resolve(), self.work.resolve()
         self.plain = self.work / "plain"
         self.ours = self.work / "paretest"
         self.history = self.work / "history.db"
 
+    def show(self, name: str, ours: Measurement, plain: Measurement | None = None) -> None:
+        line = f"{name:<28}{ours.wall_s:9.3f} s wall{ours.cpu_s:9.3f} s CPU{ours.peak_mb:7.0f} MB"
+        if plain is not None:
+            line += f"   {ours.wall_s / plain.wall_s:.2f}x of {plain.wall_s:.3f} s plain"
+            self.rows[f"{name}, plain"] = plain
+        self.rows[name] = ours
+        print(line, flush=True)
+
+    def ctest(self, folder: Path, budget: str = "all", *options: str,
+              history: Path | None = None) -> Measurement:
+        settings = {"PARETEST_DB": str(history or self.history), "PARETEST_BUDGET": budget}
+        return measure(["ctest", *self.ctest_options, *options], folder, settings, check=False)
+
+    def query(self, sql: str, history: Path | None = None) -> list[Any]:
+        with closing(sqlite3.connect(history or self.history)) as connection:
+            return connection.execute(sql).fetchall()
+
+    def last_run(self, columns: str, history: Path | None = None) -> list[float]:
+        return list(self.query(f"SELECT {columns} FROM run ORDER BY id DESC", history)[0])
+
+    def all_tests_s(self) -> float:
+        full_runs = self.query(f"SELECT {TESTS_S} FROM run WHERE budget = ''")
+        return float(statistics.median(row[0] for row in full_runs))
+
+    def copy_of_history(self, name: str) -> Path:
+        """In a fresh folder, which is free for other files too."""
+        folder = self.work / name
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        return Path(shutil.copy(self.history, folder))
+
     def configure(self) -> None:
         module = measure([self.paretest, "cmake-module"]).output.strip()
-        command = ["cmake", "-GNinja", "-S", self.arguments.source, "-DCMAKE_BUILD_TYPE=Debug",
-                   *(f"-D{setting}" for setting in self.arguments.settings)]
+        command: list[str | Path] = ["cmake", "-GNinja", "-DCMAKE_BUILD_TYPE=Debug", self.source,
+                                     *(f"-D{setting}" for setting in self.settings)]
         plain = measure([*command, "-B", self.plain])
-        show("configure",
-             measure([*command, "-B", self.ours, f"-DCMAKE_PROJECT_INCLUDE={module}"]), plain)
+        self.show("configure",
+                  measure([*command, "-B", self.ours, f"-DCMAKE_PROJECT_INCLUDE={module}"]), plain)
 
     def build(self) -> None:
-        plain = measure(["cmake", "--build", self.plain, "-j2"])
-        show("build", measure(["cmake", "--build", self.ours, "-j2"]), plain)
-
-    def ctest(self, folder: Path, budget: str = "all", *options: str) -> Measurement:
-        return measure(["ctest", *self.arguments.ctest_options, *options], folder,
-                       {"PARETEST_DB": str(self.history), "PARETEST_BUDGET": budget}, check=False)
-
-    def verdicts(self, folder: Path) -> list[tuple[str, str]]:
-        cases = ElementTree.parse(folder / "verdicts.xml").getroot()
-        return sorted((case.attrib["name"].partition("  # ")[0], case.attrib["status"])
-                      for case in cases)
-
-    def last_run(self, columns: str) -> list[float]:
-        with closing(sqlite3.connect(self.history)) as history:
-            return list(history.execute(f"SELECT {columns} FROM run ORDER BY id DESC").fetchone())
+        plain = measure(["cmake", "--build", self.plain, "-j1"])
+        self.show("build", measure(["cmake", "--build", self.ours, "-j1"]), plain)
 
     def record(self) -> None:
+        def verdicts(folder: Path) -> list[tuple[str, str]]:
+            cases = ElementTree.parse(folder / "verdicts.xml").getroot()
+            return sorted((case.attrib["name"].partition("  # ")[0], case.attrib["status"])
+                          for case in cases)
+
         self.history.unlink(missing_ok=True)
-        plain, ours, own_s = [], [], []
-        for _ in range(self.arguments.repeats):
+        plain, ours, hooks_s = [], [], []
+        for _ in range(self.repeats):
             plain.append(self.ctest(self.plain, "all", "--output-junit", "verdicts.xml"))
             ours.append(self.ctest(self.ours, "all", "--output-junit", "verdicts.xml"))
-            own_s.append(self.last_run("(begin_us + finish_us) / 1e6")[0])
-        show("ctest, first recording", ours[0], plain[0])
-        show("ctest, recording", median_of(ours), median_of(plain))
-        same = self.verdicts(self.plain) == self.verdicts(self.ours)
+            hooks_s += self.last_run(HOOKS_S)
+        self.show("ctest, first recording", ours[0])
+        self.show("ctest", median_of(ours), median_of(plain))
+        same = verdicts(self.plain) == verdicts(self.ours)
         tests, failed = self.last_run("tests_run, tests_failed")
-        print(f"  {tests} tests, {failed} failing; verdicts {'agree' if same else 'DIFFER'}; "
-              f"Paretest's hooks take {statistics.median(own_s):.3f} s")
+        print(f"  {tests} tests in {len(verdicts(self.ours))} CTest tests, {failed} failing; "
+              f"verdicts {'agree' if same else 'DIFFER'}; "
+              f"Paretest's hooks take {statistics.median(hooks_s):.3f} s")
 
-    def keep_budget(self, budget: str, allowed_s: float, counts_own_time: bool) -> None:
-        runs, used, own_s, kept = [], [], [], []
-        for _ in range(self.arguments.budget_runs):
+    def keep_budget(self, name: str, budget: str, allowed_s: float, whole_command: bool) -> None:
+        runs, used, hooks_s, kept = [], [], [], []
+        for _ in range(self.budget_runs):
             runs.append(self.ctest(self.ours, budget))
             if "paretest: ran" not in runs[-1].output:
-                print(f"ctest, budget {budget}: {runs[-1].output[-300:]}")
+                print(f"ctest, {budget}: {runs[-1].output[-300:]}")
                 return
-            own, testing, coverage = self.last_run(
-                "(begin_us + finish_us) / 1e6, (testing_us - listing_us / 2) / 1e6, coverage_kept")
-            used.append((runs[-1].wall_s if counts_own_time else testing) / allowed_s)
-            own_s.append(own)
+            hooks, tests_s, coverage = self.last_run(f"{HOOKS_S}, {TESTS_S}, coverage_kept")
+            used.append((runs[-1].wall_s if whole_command else tests_s) / allowed_s)
+            hooks_s.append(hooks)
             kept.append(coverage or 0)
-        show(f"ctest, budget {budget}", median_of(runs))
-        print(f"  used {min(used):.0%} to {max(used):.0%}, median {statistics.median(used):.0%}; "
-              f"{sum(share <= 1.1 for share in used)} of {len(used)} within 110%, "
+        self.show(name, median_of(runs))
+        print(f"  of {budget}, used {' '.join(f'{share:.0%}' for share in used)}\n"
+              f"  {sum(share <= 1.1 for share in used)} of {len(used)} within 110%, "
               f"{sum(share >= 0.8 for share in used)} at least 80%; "
               f"coverage kept {statistics.median(kept):.1%}; "
-              f"planning and ingesting take {statistics.median(own_s):.3f} s")
+              f"planning and ingesting take {statistics.median(hooks_s):.3f} s")
 
-    def budgets(self) -> None:
-        with closing(sqlite3.connect(self.history)) as history:
-            full_s = statistics.median(row[0] for row in history.execute(
-                "SELECT (testing_us - listing_us / 2) / 1e6 FROM run WHERE budget = ''"))
-        self.keep_budget("10%", full_s / 10, counts_own_time=False)
-        own_s = self.last_run("(begin_us + finish_us + listing_us / 2) / 1e6")[0]
-        budget_ms = round(1000 * (own_s + full_s * self.arguments.share))
-        self.keep_budget(f"{budget_ms}ms", budget_ms / 1000, counts_own_time=True)
-        show("ctest, nothing changed", self.ctest(self.ours, "affected"))
+    def share(self) -> None:
+        self.keep_budget("ctest, 10%", "10%", self.all_tests_s() / 10, whole_command=False)
+        self.show("ctest, nothing changed", self.ctest(self.ours, "affected"))
+
+    def time(self) -> None:
+        own_s = statistics.median(row[0] for row in self.query(
+            f"SELECT {HOOKS_S} + listing_us / 2e6 FROM run WHERE budget = '10%'"))
+        budget_ms = round(1000 * (own_s + self.all_tests_s() * self.time_share))
+        self.keep_budget("ctest, a time budget", f"{budget_ms}ms", budget_ms / 1000,
+                         whole_command=True)
 
     def commands(self) -> None:
-        scratch = self.work / "scratch"
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
-        copy = {"PARETEST_DB": str(shutil.copy(self.history, scratch))}
-        with closing(sqlite3.connect(self.history)) as history:
-            test = history.execute("SELECT name FROM test ORDER BY id DESC").fetchone()[0]
-        commands: list[list[str | Path]] = [
-            ["select", "--budget", "10%"], ["explain", test], ["front"], ["minimize"], ["export"],
-            ["export", "--lcov"], ["doctor"], ["faults"], ["backtest"],
-            ["report", "--output", scratch / "report.html"],
-            ["import", self.plain / "verdicts.xml"],
-            ["merge", "--into", scratch / "merged.db", self.history], ["prune", "--keep-runs", "1"]]
-        for command in commands:
-            name = " ".join(map(str, command[:2 if command[0] == "export" else 1]))
-            show(name, measure([self.paretest, *command], self.ours, copy))
+        copy = self.copy_of_history("scratch")
+
+        def run(name: str, *more: str | Path) -> None:
+            self.show(name, measure([self.paretest, *name.partition(",")[0].split(), *more],
+                                    self.ours, {"PARETEST_DB": str(copy)}))
+
+        run("select", "--budget", "10%")
+        run("explain, a test", self.query("SELECT name FROM test ORDER BY id DESC")[0][0])
+        for name in ["front", "minimize", "doctor", "faults", "backtest", "cmake-module"]:
+            run(name)
+        run("compare", "--algorithms", "auto,greedy")
+        run("export", "--output", copy.parent / "problem.json")
+        run("export --lcov", "--output", copy.parent / "tests.info")
+        with open(copy.parent / "tests.info") as lcov:
+            source = lcov.read(100_000).partition("SF:")[2]
+        line = source.partition("\nDA:")[2].partition(",")[0]
+        run("explain, a line", f"{source.splitlines()[0]}:{line}")
+        run("report", "--output", copy.parent / "report.html")
+        run("import", self.plain / "verdicts.xml")
+        run("merge", "--into", copy.parent / "merged.db", self.history)
+        run("prune", "--keep-runs", "1")
+
+    def edit(self) -> None:
+        if self.replacement is None:
+            return
+        name, old, new = self.replacement
+        file = self.source / name
+        original = file.read_bytes()
+        if old.encode() not in original:
+            raise SystemExit(f"{file} does not hold the text {old!r}")
+        try:
+            file.write_bytes(original.replace(old.encode(), new.encode(), 1))
+            measure(["cmake", "--build", self.ours, "-j1"])
+            self.compare_affected_with_all()
+        finally:
+            file.write_bytes(original)
+
+    def compare_affected_with_all(self) -> None:
+        def failing(history: Path) -> set[str]:
+            return set(self.query("SELECT name FROM failure JOIN test ON test.id = test_id "
+                                  "WHERE run_id = (SELECT max(id) FROM run)", history))
+
+        chosen, everything = self.copy_of_history("affected"), self.copy_of_history("all")
+        self.show("ctest, affected", self.ctest(self.ours, "affected", history=chosen))
+        self.ctest(self.ours, "all", history=everything)
+        ran, total = self.last_run("tests_run, tests_total", chosen)
+        print(f"  ran {ran} of {total} tests, with {len(failing(chosen) & failing(everything))} of "
+              f"the {len(failing(everything))} that fail in a full run")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, argument_default=argparse.SUPPRESS)
     parser.add_argument("paretest", type=Path, help="the paretest program")
-    parser.add_argument("source", type=Path, help="the project, which is not altered")
+    parser.add_argument("source", type=Path, help="the project")
     parser.add_argument("work", type=Path, help="a folder for both builds and the history")
-    parser.add_argument("-D", dest="settings", action="append", default=[], metavar="NAME=VALUE")
-    parser.add_argument("--ctest", dest="ctest_options", action="append", default=[],
-                        metavar="OPTION", help="pass this to ctest, as in --ctest=-j2")
+    parser.add_argument("-D", dest="settings", action="append", metavar="NAME=VALUE")
+    parser.add_argument("--ctest", dest="ctest_options", action="append", metavar="OPTION",
+                        help="pass this to ctest, as in --ctest=-j2")
     parser.add_argument("--steps", nargs="+", choices=STEPS, default=STEPS)
-    parser.add_argument("--repeats", type=int, default=5, help="full runs of each build")
-    parser.add_argument("--budget-runs", type=int, default=20, help="runs of each budget")
-    parser.add_argument("--share", type=float, default=0.25,
+    parser.add_argument("--repeats", type=int, help="full runs of each build")
+    parser.add_argument("--budget-runs", type=int, help="runs of each budget")
+    parser.add_argument("--time-share", type=float,
                         help="the share of the tests' time that the time budget allows")
-    arguments = parser.parse_args()
-    benchmark = Benchmark(arguments)
-    for step in arguments.steps:
+    parser.add_argument("--edit", dest="replacement", nargs=3, metavar=("FILE", "OLD", "NEW"),
+                        help="a regression to make in the project, and to undo afterwards")
+    arguments = vars(parser.parse_args())
+    steps = arguments.pop("steps")
+    benchmark = Benchmark(**arguments)
+    for step in steps:
         getattr(benchmark, step)()
 
 

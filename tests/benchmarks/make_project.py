@@ -10,6 +10,7 @@ from pathlib import Path
 
 FUNCTIONS_PER_FILE = 500
 CASES_PER_SUITE = 50
+LONGEST_US = 3000
 
 
 def function(index: int, generator: random.Random) -> str:
@@ -63,28 +64,21 @@ int main(int argc, char** argv) {{
 """
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--tests", type=int, default=1000)
-    parser.add_argument("--longest-us", type=int, default=3000, help="roughly, of one test")
-    parser.add_argument("--discover", action="store_true", help="one CTest test for each case")
-    parser.add_argument("--seed", type=int, default=1)
-    arguments = parser.parse_args()
-    folder: Path = arguments.folder
+def write_project(folder: Path, tests: int, discover: bool, seed: int,
+                  longest_us: int = LONGEST_US) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
-    generator = random.Random(arguments.seed)
+    generator = random.Random(seed)
     sources = []
-    for first in range(0, arguments.tests, FUNCTIONS_PER_FILE):
-        last = min(first + FUNCTIONS_PER_FILE, arguments.tests)
+    for first in range(0, tests, FUNCTIONS_PER_FILE):
+        last = min(first + FUNCTIONS_PER_FILE, tests)
         sources.append(f"steps{first}.cpp")
         (folder / sources[-1]).write_text('#include "steps.h"\n' + "".join(
             function(index, generator) for index in range(first, last)))
     (folder / "steps.h").write_text(
-        "".join(f"unsigned step{index}(unsigned, int);\n" for index in range(arguments.tests)))
-    (folder / "steps_test.cpp").write_text(test_program(arguments.tests, arguments.longest_us))
-    registration = ("gtest_discover_tests(steps_test)" if arguments.discover
+        "".join(f"unsigned step{index}(unsigned, int);\n" for index in range(tests)))
+    (folder / "steps_test.cpp").write_text(test_program(tests, longest_us))
+    registration = ("gtest_discover_tests(steps_test)" if discover
                     else "add_test(NAME all COMMAND steps_test)")
     (folder / "CMakeLists.txt").write_text(f"""cmake_minimum_required(VERSION 3.25)
 project(Steps CXX)
@@ -96,6 +90,18 @@ add_executable(steps_test steps_test.cpp)
 target_link_libraries(steps_test steps GTest::gtest)
 {registration}
 """)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--tests", type=int, default=1000)
+    parser.add_argument("--longest-us", type=int, default=LONGEST_US, help="roughly, of one test")
+    parser.add_argument("--discover", action="store_true", help="one CTest test for each case")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    write_project(arguments.folder, arguments.tests, arguments.discover, arguments.seed,
+                  arguments.longest_us)
 
 
 if __name__ == "__main__":
