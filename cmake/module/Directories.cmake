@@ -26,6 +26,28 @@ function(_paretest_list_directories out)
   set(${out} "${directories}" PARENT_SCOPE)
 endfunction()
 
+# Lists the build folders of the outermost directories that enable testing.
+function(_paretest_list_test_folders out)
+  set(folders "")
+  foreach(directory IN LISTS paretest_directories)
+    get_directory_property(enabled DIRECTORY "${directory}" DEFINITION CMAKE_TESTING_ENABLED)
+    get_property(parent DIRECTORY "${directory}" PROPERTY PARENT_DIRECTORY)
+    set(enabled_above FALSE)
+    if(enabled AND parent)
+      get_directory_property(enabled_above DIRECTORY "${parent}" DEFINITION CMAKE_TESTING_ENABLED)
+    endif()
+    if(enabled AND NOT enabled_above)
+      get_property(folder DIRECTORY "${directory}" PROPERTY BINARY_DIR)
+      list(APPEND folders "${folder}")
+    endif()
+  endforeach()
+  # A dependency may enable testing for itself before the top directory does.
+  if(CMAKE_BINARY_DIR IN_LIST folders)
+    set(folders "${CMAKE_BINARY_DIR}")
+  endif()
+  set(${out} "${folders}" PARENT_SCOPE)
+endfunction()
+
 # Lists the targets that compile something. Also copies the top directory's imported targets, and
 # marks those of directories that ended before Paretest was included as unseen.
 function(_paretest_list_targets out)

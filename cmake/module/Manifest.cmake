@@ -12,13 +12,16 @@ function(_paretest_write_manifests)
   _paretest_list_not_product(not_product)
   list(TRANSFORM not_product REPLACE ".+" "not_product\t\\0\n")
   list(JOIN not_product "" not_product)
+  _paretest_list_test_folders(test_folders)
+  list(TRANSFORM test_folders REPLACE ".+" "test_folder\t\\0\n")
+  list(JOIN test_folders "" test_folders)
   string(CONCAT facts
     "source_root\t${CMAKE_SOURCE_DIR}\n"
     "build_root\t${CMAKE_BINARY_DIR}\n"
     "ctest\t${CMAKE_CTEST_COMMAND}\n"
     "history\t${history}\n"
     "budget\t${PARETEST_BUDGET}\n"
-    "${declarations}${not_product}")
+    "${test_folders}${declarations}${not_product}")
   _paretest_escape(facts "${facts}")
   _paretest_describe_targets(targets)
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <future>
 #include <nlohmann/json.hpp>
+#include <span>
 #include <unordered_set>
 
 #include "ctest/plan_script.h"
@@ -53,6 +54,20 @@ void read_property(Launch& launch, const std::string& name, const Json& value) {
   if (name == "WILL_FAIL" || name == "PASS_REGULAR_EXPRESSION") launch.own_verdict = true;
 }
 
+/// Makes a ctest that starts in `scratch` find the tests of `folders`, and leave their logs alone.
+void enter_folders(const fs::path& scratch, std::span<const fs::path> folders) {
+  std::string tests;
+  // CTEST_CUSTOM_TESTS_IGNORE takes tests out of the list, and so renumbers the others.
+  std::string custom;
+  for (const fs::path& folder : folders) {
+    tests += fmt::format("subdirs({})\n", cmake_quoted(folder.string()));
+    custom += fmt::format("include({} OPTIONAL)\n",
+                          cmake_quoted((folder / "CTestCustom.cmake").string()));
+  }
+  write_file(scratch / "CTestTestfile.cmake", tests);
+  write_file(scratch / "CTestCustom.cmake", custom);
+}
+
 std::vector<Launch> ask_ctest(const fs::path& ctest, const std::string& build_type,
                               const fs::path& folder, const std::vector<std::string>& options) {
   Process process{{ctest, "--show-only=json-v1"}, folder, {"PARETEST_LISTING=1"}};
@@ -91,13 +106,7 @@ std::vector<Launch> parse_listing(std::string_view output) {
 
 std::vector<Launch> list_launches(const Invocation& invocation, const std::string& build_type,
                                   const fs::path& scratch) {
-  // Listing from a folder of its own leaves the logs of the build folder alone.
-  write_file(scratch / "CTestTestfile.cmake",
-             fmt::format("subdirs({})\n", cmake_quoted(invocation.test_folder.string())));
-  // CTEST_CUSTOM_TESTS_IGNORE takes tests out of the list, and so renumbers the others.
-  write_file(scratch / "CTestCustom.cmake",
-             fmt::format("include({} OPTIONAL)\n",
-                         cmake_quoted((invocation.test_folder / "CTestCustom.cmake").string())));
+  enter_folders(scratch, {&invocation.test_folder, 1});
   std::future<std::vector<Launch>> filtered;
   if (!invocation.filters.empty()) {
     filtered = std::async(std::launch::async, [&] {
@@ -121,6 +130,11 @@ std::vector<Launch> list_launches(const Invocation& invocation, const std::strin
     for (Launch& launch : launches) launch.wanted = launch.wanted && names.contains(launch.name);
   }
   return launches;
+}
+
+std::vector<Launch> list_all_launches(const Build& build, const fs::path& scratch) {
+  enter_folders(scratch, build.test_folders);
+  return ask_ctest(build.ctest, build.build_type, scratch, {});
 }
 
 }  // namespace paretest

@@ -60,6 +60,7 @@ void read_fact(Build& build, std::string_view line) {
   if (keyword == "build_type") build.build_type = value;
   if (keyword == "configuration") build.configuration = value;
   if (keyword == "ctest") build.ctest = value;
+  if (keyword == "test_folder") build.test_folders.emplace_back(value);
   if (keyword == "history") build.history = value;
   if (keyword == "budget") build.budget = value;
   if (keyword == "why_uninstrumented") build.why_uninstrumented = value;
@@ -125,6 +126,7 @@ Build read_build(const fs::path& folder, const std::string& build_type) {
   Build build;
   for (const std::string_view line : split(text, '\n')) read_fact(build, line);
   build.set_roots(build.source_root, build.build_root);
+  if (build.test_folders.empty()) build.test_folders = {build.build_root};
   for (std::string& path : build.not_product) path = build.portable(path);
   if (std::string value = environment_value("PARETEST_BUDGET"); !value.empty()) {
     build.budget = std::move(value);

@@ -35,6 +35,8 @@ struct Build {
   std::string build_type;     ///< As `ctest -C` takes it. May be empty.
   std::string configuration;  ///< Keeps recordings apart: build type, compiler and sanitizers.
   fs::path ctest;
+  /// The outermost folders in which ctest finds tests: the root, unless only others enable testing.
+  std::vector<fs::path> test_folders;
   fs::path history;                ///< PARETEST_DB from the environment, the cache or the default.
   std::string budget;              ///< PARETEST_BUDGET from the environment or the cache.
   std::string why_uninstrumented;  ///< Empty when the build is instrumented.

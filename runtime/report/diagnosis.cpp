@@ -34,13 +34,23 @@ class Doctor {
   }
 
   void check_hooks(const Build& build) {
-    const auto mentions = [&](const char* name, const char* script) {
-      const fs::path file = build.build_root / name;
-      return fs::exists(file) && read_file(file).find(script) != std::string::npos;
-    };
-    if (!fs::exists(build.build_root / "CTestTestfile.cmake")) {
+    for (const fs::path& folder : build.test_folders) {
+      check_hooks_in(folder);
+      if (folder == build.build_root) continue;
       note(Health::warning, "ctest finds no tests in the top build folder",
-           "call enable_testing() in the top CMakeLists.txt, and turn the project's tests on");
+           fmt::format("run it in {}, or call enable_testing() in the top CMakeLists.txt",
+                       folder.string()));
+    }
+  }
+
+  void check_hooks_in(const fs::path& folder) {
+    const auto mentions = [&](const char* name, const char* script) {
+      return fs::exists(folder / name) &&
+             read_file(folder / name).find(script) != std::string::npos;
+    };
+    if (!fs::exists(folder / "CTestTestfile.cmake")) {
+      note(Health::warning, "no directory of the project enables testing",
+           "turn the project's tests on, or call enable_testing() in the top CMakeLists.txt");
     } else if (!mentions("CTestTestfile.cmake", "obey-plan.cmake")) {
       note(Health::error, "the last configure did not include Paretest",
            "add include(Paretest), or set CMAKE_PROJECT_INCLUDE, and configure again");

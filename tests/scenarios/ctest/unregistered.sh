@@ -30,3 +30,19 @@ END
 configure_plain -DPARETEST_REGISTER= "-DCMAKE_PROJECT_INCLUDE=$PWD/src/adopt.cmake"
 run paretest doctor -B build
 expect_no 'no CTest test names'
+
+# Only a subdirectory enables testing, so ctest works only there. Commands still see its tests.
+write checks/CMakeLists.txt <<'END'
+enable_testing()
+add_test(NAME all COMMAND unit)
+END
+echo 'add_subdirectory(checks)' >>src/CMakeLists.txt
+rm build/CTestTestfile.cmake
+configure
+expect 'run ctest in .*/build/checks'
+run ctest --test-dir build/checks
+run paretest doctor -B build
+expect 'next: run it in .*/build/checks'
+expect_no 'no CTest test names|knows none'
+run_json paretest select -B build --json --budget all
+expect_json '.tests | length > 1'
