@@ -80,7 +80,9 @@ Cost Allocation::least_work(TestIndex test) const {
     return shard.has_launch(launch);
   });
   const Cost shared = cases == 1 ? cost.whole - tariff_->tests[test].own : cost.overhead / cases;
-  return (tariff_->tests[test].own + (open ? 0 : shared)) * cost.slots;
+  const StoringCost& storing = tariff_->storing[cost.program];
+  const Cost stored = storing.test_us + (open ? 0 : storing.launch_us / cases);
+  return (tariff_->tests[test].own + (open ? 0 : shared)) * cost.slots + stored * tariff_->jobs;
 }
 
 }  // namespace paretest

@@ -22,17 +22,27 @@ namespace {
 // Times vary from run to run, and an overrun is worse than a little budget unused.
 constexpr double planned_share = 0.94;
 
+/// Shards must agree on the plan, whatever machines they are on.
+int cores_of(const PlanRequest& request) {
+  return request.shard.count > 1 ? request.jobs : request.cores;
+}
+
+/// What the tests cost in the unit of the budget.
+Tariff tariff_for(const Suite& suite, const PlanRequest& request) {
+  if (request.budget.kind == BudgetKind::instructions) return Tariff::instructions(suite);
+  const auto make =
+      request.budget.kind == BudgetKind::time ? Tariff::time_and_storing : Tariff::time;
+  return make(suite, request.jobs, cores_of(request));
+}
+
 /// Makes one plan. Its steps run in the order of make().
 class Planner {
  public:
   Planner(const Suite& suite, const Requirements& requirements, const PlanRequest& request)
       : suite_(suite),
         request_(request),
-        // Shards must agree on the plan, whatever machines they are on.
-        clock_(Tariff::time(suite, request.jobs,
-                            request.shard.count > 1 ? request.jobs : request.cores)),
-        tariff_(request.budget.kind == BudgetKind::instructions ? Tariff::instructions(suite)
-                                                                : clock_),
+        clock_(Tariff::time(suite, request.jobs, cores_of(request))),
+        tariff_(tariff_for(suite, request)),
         line_groups_(requirements.groups.size()),
         coverage_(grouped_problem(suite, requirements)),
         changes_(change_problem(suite)),
@@ -44,8 +54,7 @@ class Planner {
       coverage_.tests[test].cost = changes_.tests[test].cost = empty.least_work(test);
       tiers_[tier_of(suite.tests[test])].push_back(test);
     }
-    plan_.full_us = time_of(all_);
-    plan_.own_us = predict_own_time_us(suite.runs);
+    plan_.full_us = time_of(all_, clock_);
   }
 
   Plan make() {
@@ -64,8 +73,8 @@ class Planner {
   }
 
  private:
-  [[nodiscard]] Microseconds time_of(std::span<const TestIndex> tests) const {
-    Schedule schedule(clock_);
+  [[nodiscard]] Microseconds time_of(std::span<const TestIndex> tests, const Tariff& tariff) const {
+    Schedule schedule(tariff);
     for (const TestIndex test : tests) schedule.add(test);
     return schedule.span() * request_.repeats;
   }
@@ -82,7 +91,8 @@ class Planner {
     if (runs_everything() || budget.kind == BudgetKind::affected) return unlimited;
     double limit = budget.amount;
     if (budget.kind == BudgetKind::time) {
-      limit = (limit * planned_share - static_cast<double>(plan_.own_us)) / request_.repeats;
+      limit = (limit * planned_share - static_cast<double>(suite_.own_time.fixed_us)) /
+              request_.repeats;
     } else if (budget.kind == BudgetKind::percent) {
       limit *= static_cast<double>(plan_.full_us) / 100 / request_.repeats;
     }
@@ -159,7 +169,8 @@ class Planner {
     const auto shards = static_cast<double>(request_.shard.count);
     std::string smallest = fmt::format("{:.0f}instr", (least - 1) * shards);
     if (request_.budget.kind == BudgetKind::time) {
-      const double needed_us = least * request_.repeats + static_cast<double>(plan_.own_us);
+      const double needed_us =
+          least * request_.repeats + static_cast<double>(suite_.own_time.fixed_us);
       smallest = fmt::format("{:.0f}ms", std::ceil(needed_us / planned_share / 1e3));
     } else if (request_.budget.kind == BudgetKind::percent) {
       const double share = least * request_.repeats * shards / static_cast<double>(plan_.full_us);
@@ -189,9 +200,9 @@ class Planner {
       if (alone.span_with(test) > limit) ++plan_.too_long;
     }
     if (!plan_.urgent_left_out.empty()) {
-      const Microseconds kept_us = time_of(kept);
+      const Microseconds kept_us = time_of(kept, clock_);
       kept.insert(kept.end(), plan_.urgent_left_out.begin(), plan_.urgent_left_out.end());
-      plan_.urgent_left_out_us = time_of(kept) - kept_us;
+      plan_.urgent_left_out_us = time_of(kept, clock_) - kept_us;
     }
     const Reached reached(coverage_, [&](TestIndex test) { return allocation.has(test); });
     const Reached reachable(coverage_, [](TestIndex) { return true; });
@@ -215,6 +226,8 @@ class Planner {
     Schedule timed(clock_);
     for (const TestIndex test : plan_.order) timed.add(test);
     plan_.time_us = timed.span() * request_.repeats;
+    const Tariff with_storing = Tariff::time_and_storing(suite_, clock_.jobs, clock_.cores);
+    plan_.own_us = suite_.own_time.fixed_us + time_of(plan_.order, with_storing) - plan_.time_us;
 
     std::vector<bool> listed(suite_.launches.size());
     for (const TestIndex test : plan_.order) {

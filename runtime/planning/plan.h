@@ -47,7 +47,7 @@ struct Plan {
 
   Microseconds time_us = 0;  ///< Predicted for the chosen tests, without Paretest's own time.
   Microseconds full_us = 0;  ///< The same for the whole suite.
-  Microseconds own_us = 0;
+  Microseconds own_us = 0;   ///< Paretest's own time, with storing the chosen tests.
   bool pins_overrun = false;
   Deal deal;  ///< Empty without shards.
 

@@ -51,6 +51,17 @@ Tariff Tariff::time(const Suite& suite, int jobs, int cores) {
   return completed(std::move(tariff));
 }
 
+Tariff Tariff::time_and_storing(const Suite& suite, int jobs, int cores) {
+  Tariff tariff = time(suite, jobs, cores);
+  const OwnTime& own = suite.own_time;
+  if (own.programs.empty()) return tariff;
+  tariff.storing = own.programs;
+  for (LaunchIndex index = 0; index < suite.launches.size(); ++index) {
+    tariff.launches[index].program = own.program_of_launch[index];
+  }
+  return tariff;
+}
+
 Tariff Tariff::instructions(const Suite& suite) {
   Tariff tariff{&suite};
   for (const Test& test : suite.tests)
@@ -64,6 +75,7 @@ Schedule::Schedule(const Tariff& tariff)
       chosen_(tariff.tests.size()),
       open_(tariff.launches.size()),
       suite_open_(tariff.suite_count),
+      program_open_(tariff.storing.size()),
       loads_(tariff.launches.size()) {}
 
 bool Schedule::has(TestIndex test) const {
@@ -71,12 +83,21 @@ bool Schedule::has(TestIndex test) const {
   return tariff_->suite->launches[launch].divisible ? chosen_[test] : open_[launch];
 }
 
+Cost Schedule::storing_for(LaunchIndex launch, std::size_t tests) const {
+  const std::uint32_t program = tariff_->launches[launch].program;
+  const StoringCost& cost = tariff_->storing[program];
+  return (program_open_[program] ? 0 : cost.program_us) + (open_[launch] ? 0 : cost.launch_us) +
+         cost.test_us * static_cast<Cost>(tests);
+}
+
 std::vector<Schedule::Step> Schedule::steps_for(TestIndex test) const {
   std::vector<Step> steps;
   if (has(test)) return steps;
   const auto add_whole = [&](LaunchIndex launch) {
     const Tariff::LaunchCost& cost = tariff_->launches[launch];
-    if (!open_[launch]) steps.push_back({launch, cost.whole, cost.whole_cpu});
+    if (open_[launch]) return;
+    const Cost storing = storing_for(launch, tariff_->suite->launches[launch].tests.size());
+    steps.push_back({launch, cost.whole, cost.whole_cpu, storing});
   };
   const LaunchIndex index = tariff_->suite->tests[test].launch;
   const SuiteLaunch& launch = tariff_->suite->launches[index];
@@ -84,7 +105,8 @@ std::vector<Schedule::Step> Schedule::steps_for(TestIndex test) const {
     const Tariff::TestCost& cost = tariff_->tests[test];
     const Cost overhead = open_[index] ? 0 : tariff_->launches[index].overhead;
     const Cost set_up = suite_open_[cost.suite] ? 0 : cost.set_up;
-    steps.push_back({index, overhead + set_up + cost.own, overhead + cost.cpu});
+    steps.push_back(
+        {index, overhead + set_up + cost.own, overhead + cost.cpu, storing_for(index, 1)});
   } else {
     add_whole(index);
   }
@@ -93,7 +115,8 @@ std::vector<Schedule::Step> Schedule::steps_for(TestIndex test) const {
 }
 
 void Schedule::apply(std::span<const Step> steps, int sign) {
-  for (const auto& [launch, cost, cpu] : steps) {
+  for (const auto& [launch, cost, cpu, storing] : steps) {
+    totals_.exclusive += sign * storing;
     const Cost before = std::exchange(loads_[launch], loads_[launch] + sign * cost);
     const int slots = tariff_->launches[launch].slots;
     if (slots == tariff_->jobs) {
@@ -123,7 +146,10 @@ void Schedule::add(TestIndex test) {
   const std::vector<Step> steps = steps_for(test);
   apply(steps, 1);
   extend_chain(tariff_->suite->tests[test].launch);
-  for (const Step& step : steps) open_[step.launch] = true;
+  for (const Step& step : steps) {
+    open_[step.launch] = true;
+    program_open_[tariff_->launches[step.launch].program] = true;
+  }
   chosen_[test] = true;
   suite_open_[tariff_->tests[test].suite] = true;
 }

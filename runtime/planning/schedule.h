@@ -15,6 +15,8 @@ namespace paretest {
 struct Tariff {
   /// Wall time with ctest's `jobs`, on a machine of `cores` processors.
   [[nodiscard]] static Tariff time(const Suite& suite, int jobs, int cores);
+  /// Likewise, with the time that Paretest takes to store the tests' results.
+  [[nodiscard]] static Tariff time_and_storing(const Suite& suite, int jobs, int cores);
   /// The plain sum of instructions.
   [[nodiscard]] static Tariff instructions(const Suite& suite);
 
@@ -29,6 +31,7 @@ struct Tariff {
     Cost whole = 0;  ///< With all its tests.
     Cost whole_cpu = 0;
     int slots = 1;  ///< The jobs that it takes up.
+    std::uint32_t program = 0;
   };
 
   const Suite* suite = nullptr;
@@ -37,13 +40,16 @@ struct Tariff {
   std::vector<TestCost> tests;
   std::vector<LaunchCost> launches;
   std::uint32_t suite_count = 0;
+  /// For each program. It is paid after the tests, so no job shares it.
+  std::vector<StoringCost> storing = {{}};
 };
 
 /// The tests that one ctest command will run, and how long that takes.
 ///
-/// The span is the time of the launches that take up every job, plus the longest of: the rest
-/// shared evenly among the jobs; their CPU time shared among the cores; the largest of them packed
-/// into the jobs, longest first; those that hold one resource lock; and a launch after its needs.
+/// The span is the time of storing and of the launches that take up every job, plus the longest of:
+/// the rest shared evenly among the jobs; their CPU time shared among the cores; the largest of
+/// them packed into the jobs, longest first; those that hold one resource lock; and a launch after
+/// its needs.
 class Schedule {
  public:
   explicit Schedule(const Tariff& tariff);
@@ -69,6 +75,7 @@ class Schedule {
     LaunchIndex launch = 0;
     Cost cost = 0;
     Cost cpu = 0;
+    Cost storing = 0;
   };
   struct Totals {
     Cost exclusive = 0;
@@ -78,6 +85,7 @@ class Schedule {
   };
 
   [[nodiscard]] std::vector<Step> steps_for(TestIndex test) const;
+  [[nodiscard]] Cost storing_for(LaunchIndex launch, std::size_t tests) const;
   void apply(std::span<const Step> steps, int sign);
   void extend_chain(LaunchIndex launch);
   /// When the last of `launches` ends, if each starts as soon as it can, in order.
@@ -87,6 +95,7 @@ class Schedule {
   std::vector<bool> chosen_;
   std::vector<bool> open_;
   std::vector<bool> suite_open_;
+  std::vector<bool> program_open_;
   std::vector<Cost> loads_;
   Totals totals_;
   std::map<std::string_view, Cost> locked_;

@@ -29,7 +29,7 @@ const LaunchState* state_of(const Suite& suite, const SuiteLaunch& launch) {
   return found == suite.state->launches.end() ? nullptr : &found->second;
 }
 
-RevealedFaults read_stored(Suite& suite, const Build& build) {
+RevealedFaults read_stored(Suite& suite, const Build& build, std::vector<StoredRun>& stored_runs) {
   std::unordered_set<Digest> wanted;
   for (const SuiteLaunch& launch : suite.launches) {
     if (launch.ctest.wanted) wanted.insert(launch.identity.key);
@@ -42,6 +42,7 @@ RevealedFaults read_stored(Suite& suite, const Build& build) {
         *suite.state = read_suite_state(history, names, build.configuration,
                                         [&](Digest key) { return wanted.contains(key); });
         suite.runs = read_own_runs(history, build.configuration);
+        stored_runs = read_stored_runs(history, names, suite.runs);
         suite.open_deal = read_open_deal(history, build.configuration);
         revealed = read_revealed_faults(history, names);
       },
@@ -244,7 +245,8 @@ Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities,
   for (std::size_t index = 0; index < launches.size(); ++index) {
     suite.launches.push_back({std::move(launches[index]), std::move(identities[index])});
   }
-  const RevealedFaults revealed = read_stored(suite, workspace.build());
+  std::vector<StoredRun> stored_runs;
+  const RevealedFaults revealed = read_stored(suite, workspace.build(), stored_runs);
   std::vector<std::vector<Test>> tests = known_tests(suite, workspace);
   // A pin may name any case of a new program.
   update_cases(suite, tests, ctest, workspace, scratch,
@@ -256,14 +258,17 @@ Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities,
   find_needs(suite.launches);
   spread_through_needs(suite);
   predict_costs(suite);
+  suite.own_time = predict_own_time(suite, stored_runs, [&](const ProgramVersion& version) {
+    const Program* program = workspace.program(version.modules);
+    return program != nullptr ? program->functions().size() : 0;
+  });
   return suite;
 }
 
 Suite load_build_suite(Workspace& workspace, NewBuild new_build) {
   const Build& build = workspace.build();
   const ScratchFolder scratch;
-  const Invocation plain{.ctest = build.ctest, .test_folder = build.build_root};
-  std::vector<Launch> launches = list_launches(plain, build.build_type, scratch.path());
+  std::vector<Launch> launches = list_all_launches(build, scratch.path());
   std::vector<Identity> identities = identify(launches, workspace);
   Suite suite = load_suite(std::move(launches), std::move(identities), build.ctest, workspace,
                            scratch.path(), new_build == NewBuild::list_programs);

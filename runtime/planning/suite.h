@@ -11,6 +11,7 @@
 #include "history/runs.h"
 #include "history/suite_state.h"
 #include "planning/identity.h"
+#include "planning/own_time.h"
 #include "recording/changes.h"
 #include "selection/problem.h"
 
@@ -63,6 +64,7 @@ struct Suite {
   std::unique_ptr<SuiteState> state;
   std::optional<Deal> open_deal;  ///< If the last run was a shard whose siblings are to come.
   Digest build_stamp = 0;
+  OwnTime own_time;
 
   /// A test's time if it runs alone in a launch that has other cases, or else with its launch.
   [[nodiscard]] Microseconds own_time_us(const Test& test) const;

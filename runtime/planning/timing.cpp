@@ -18,13 +18,6 @@ constexpr double usual_instructions_per_us = 4000;
 constexpr double shortest_telling_us = 500;
 constexpr double least_evidence_us = 20'000;
 
-Microseconds median(std::vector<Microseconds> values, Microseconds otherwise) {
-  if (values.empty()) return otherwise;
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
-
 /// The median of `measure` over the latest complete runs for which it has a value.
 template <typename Measure>
 std::optional<Microseconds> recently(std::span<const Run> runs, Measure measure) {
@@ -127,17 +120,6 @@ void predict_costs(Suite& suite) {
 Microseconds reading_time_us(const Run& run) {
   // Listing the tests is reading them, and then writing and parsing about as much again.
   return run.listing_us / 2;
-}
-
-Microseconds predict_own_time_us(std::span<const Run> runs) {
-  const auto own = [](const Run& run) {
-    return run.begin_us + reading_time_us(run) + run.finish_us;
-  };
-  const auto when_budgeted = [&](const Run& run) {
-    return run.budget.empty() ? std::nullopt : std::optional(own(run));
-  };
-  // A full run has more to store, and nothing to plan.
-  return recently(runs, when_budgeted).value_or(recently(runs, own).value_or(0));
 }
 
 double measure_machine_pace() {

@@ -11,20 +11,29 @@
 // A history's first run has nothing to compare with, so it times a fixed piece of work. Histories
 // that began on different machines thus share one unit, and merge without conversion.
 
+#include <algorithm>
 #include <span>
+#include <type_traits>
+#include <vector>
 
 #include "planning/suite.h"
 
 namespace paretest {
+
+/// The lower median, or `otherwise` if there are no values.
+template <typename Value>
+[[nodiscard]] Value median(std::vector<Value> values, std::type_identity_t<Value> otherwise) {
+  if (values.empty()) return otherwise;
+  const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
+}
 
 /// The runs that ctest made in a configuration, oldest first.
 [[nodiscard]] std::vector<Run> read_own_runs(History& history, const std::string& configuration);
 
 /// Fills in the times and instructions of tests, and the overheads of launches.
 void predict_costs(Suite& suite);
-
-/// The time that a budgeted ctest command spends outside its launches.
-[[nodiscard]] Microseconds predict_own_time_us(std::span<const Run> runs);
 
 /// The part of a run's `testing_us` in which ctest reads its tests.
 [[nodiscard]] Microseconds reading_time_us(const Run& run);
