@@ -61,7 +61,7 @@ ExitCode run(int argc, char** argv) {
 }  // namespace paretest
 
 int main(int argc, char** argv) {
-  paretest::prefer_huge_pages();
+  paretest::keep_freed_memory();
   // A limit on the size of files is then an error to report, and does not fail the ctest above.
   std::signal(SIGXFSZ, SIG_IGN);
   try {

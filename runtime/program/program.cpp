@@ -247,6 +247,13 @@ std::span<const SourceLine> Program::lines(FunctionIndex function, std::uint32_t
   return state.lines[function]->of_block(block);
 }
 
+std::optional<SourceLine> Program::first_line(FunctionIndex function) const {
+  State& state = *state_;
+  if (!state.source_lines) state.source_lines.emplace(state.files);
+  return state.source_lines->first_line(functions()[function].module,
+                                        state.graph.definition(state.function_nodes[function]));
+}
+
 std::string_view Program::unit(FunctionIndex function) const {
   const ModuleFile& file = *state_->files[functions()[function].module];
   const Definition& definition = state_->graph.definition(state_->function_nodes[function]);

@@ -116,6 +116,7 @@ class Program {
 
   [[nodiscard]] std::span<const SourceLine> lines(FunctionIndex function,
                                                   std::uint32_t block) const;
+  [[nodiscard]] std::optional<SourceLine> first_line(FunctionIndex function) const;
   /// Portable paths, as Build::portable() writes them.
   [[nodiscard]] std::span<const std::string> files() const;
   /// The portable path of the source file that the function was compiled from.

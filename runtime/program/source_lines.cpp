@@ -1,6 +1,14 @@
 #include "program/source_lines.h"
 
 namespace paretest {
+namespace {
+
+SourceLine translate(instrument::LineRecord record, std::span<const std::uint32_t> file_indexes) {
+  if (record.file >= file_indexes.size()) throw MalformedBytes("a line is in no file");
+  return {file_indexes[record.file], record.line};
+}
+
+}  // namespace
 
 std::span<const SourceLine> FunctionLines::of_block(std::size_t block) const {
   if (block + 1 >= block_starts.size()) return {};
@@ -23,6 +31,16 @@ SourceLines::SourceLines(std::span<const std::shared_ptr<const ModuleFile>> modu
   }
 }
 
+std::optional<SourceLine> SourceLines::first_line(std::size_t module,
+                                                  const instrument::Definition& function) const {
+  if (function.block_count == 0) return std::nullopt;
+  ByteReader in(function.lines);
+  std::vector<instrument::LineRecord> records;
+  instrument::read_lines(in, records);
+  if (records.empty()) return std::nullopt;
+  return translate(records.front(), indexes_[module][modules_[module]->unit_of(function)]);
+}
+
 void SourceLines::decode(std::size_t module, const instrument::Definition& function,
                          FunctionLines& out) const {
   const std::vector<std::uint32_t>& indexes = indexes_[module][modules_[module]->unit_of(function)];
@@ -31,8 +49,7 @@ void SourceLines::decode(std::size_t module, const instrument::Definition& funct
   for (std::uint32_t block = 0; block < function.block_count; ++block) {
     instrument::read_lines(in, records);
     for (const instrument::LineRecord& record : records) {
-      if (record.file >= indexes.size()) throw MalformedBytes("a line is in no file");
-      out.lines.push_back({indexes[record.file], record.line});
+      out.lines.push_back(translate(record, indexes));
     }
     out.block_starts.push_back(out.lines.size());
   }

@@ -29,6 +29,10 @@ class SourceLines {
   /// Appends the blocks of one definition.
   void decode(std::size_t module, const instrument::Definition& function, FunctionLines& out) const;
 
+  /// The first line of its first block, without decoding the rest.
+  [[nodiscard]] std::optional<SourceLine> first_line(std::size_t module,
+                                                     const instrument::Definition& function) const;
+
  private:
   std::span<const std::shared_ptr<const ModuleFile>> modules_;
   std::vector<std::string> files_;

@@ -103,8 +103,8 @@ class Carriers {
     std::vector<Carrier> others;
 
     void add(const FunctionState& state) {
-      numbers.insert(numbers.end(), state.numbers.begin(), state.numbers.end());
-      others.insert(others.end(), state.mutables.begin(), state.mutables.end());
+      for (const GlobalIndex number : state.numbers) numbers.push_back(number);
+      for (const GlobalIndex other : state.mutables) others.push_back(other);
     }
   };
 

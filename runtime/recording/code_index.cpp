@@ -47,7 +47,7 @@ FunctionId CodeIndex::id_of(FunctionIndex function) {
   const FunctionId id = listed ? *listed : catalog_.intern(version_of(program_, function));
   if (id >= known_.size()) {
     known_.resize(id + 1);
-    states_.resize(id + 1);
+    state_indexes_.resize(id + 1, unexamined);
     marked_ids_.resize(id / 64 + 1);
   }
   if (known_[id].first_word == 0) {
@@ -119,9 +119,8 @@ CountedCode CodeIndex::decode(std::span<const PackedCounts> counts) {
   return result;
 }
 
-const FunctionState& CodeIndex::state_of(FunctionId id) {
-  if (states_[id]) return *states_[id];
-  FunctionState& state = states_[id].emplace();
+std::uint32_t CodeIndex::examine(FunctionId id) {
+  FunctionState state;
   const FunctionIndex function = function_of(id);
   for (const GlobalIndex index : program_.globals_of(function)) {
     const Global& global = program_.globals()[index];
@@ -137,7 +136,9 @@ const FunctionState& CodeIndex::state_of(FunctionId id) {
       (program_.is_number(index) ? state.numbers : state.mutables).push_back(index);
     }
   }
-  return state;
+  if (state.numbers.empty() && state.guards.empty() && state.mutables.empty()) return 0;
+  states_.push_back(std::move(state));
+  return states_.size() - 1;
 }
 
 }  // namespace paretest

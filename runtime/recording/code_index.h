@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <span>
 #include <vector>
@@ -42,9 +43,14 @@ class CodeIndex {
   /// Above every id given out so far.
   [[nodiscard]] std::size_t id_limit() const { return known_.size(); }
 
-  [[nodiscard]] const FunctionState& state_of(FunctionId id);
+  [[nodiscard]] const FunctionState& state_of(FunctionId id) {
+    if (state_indexes_[id] == unexamined) state_indexes_[id] = examine(id);
+    return states_[state_indexes_[id]];
+  }
 
  private:
+  static constexpr std::uint32_t unexamined = UINT32_MAX;
+
   struct Counter {
     std::uint32_t word = 0;  ///< Indexes words_. 0 until the counter is first seen.
     std::uint32_t bit = 0;
@@ -61,17 +67,20 @@ class CodeIndex {
   [[nodiscard]] bool learn(std::size_t module, std::size_t counter);
   void mark(const PackedCounts& counts, CountedCode& result);
   [[nodiscard]] std::vector<BlockWord> take_marks();
+  [[nodiscard]] std::uint32_t examine(FunctionId id);
 
   const Program& program_;
   FunctionCatalog& catalog_;
   std::vector<std::optional<std::size_t>> positions_;
   bool statics_booked_;
-  std::vector<std::vector<Counter>> counters_;        ///< By module of the trace.
-  std::vector<Known> known_;                          ///< By id.
-  std::vector<std::optional<FunctionState>> states_;  ///< By id.
-  std::vector<std::uint64_t> words_ = {0};            ///< Marked blocks. All zero between calls.
-  std::vector<std::uint64_t> marked_ids_;  ///< A bit for each id. All zero between calls.
-  std::vector<BlockWord> taken_;           ///< Kept for its capacity.
+  std::vector<std::vector<Counter>> counters_;  ///< By module of the trace.
+  std::vector<Known> known_;                    ///< By id.
+  std::vector<std::uint32_t> state_indexes_;    ///< By id.
+  std::deque<FunctionState> states_ = {
+      FunctionState{}};                     ///< The first is empty, and serves most functions.
+  std::vector<std::uint64_t> words_ = {0};  ///< Marked blocks. All zero between calls.
+  std::vector<std::uint64_t> marked_ids_;   ///< A bit for each id. All zero between calls.
+  std::vector<BlockWord> taken_;            ///< Kept for its capacity.
 };
 
 }  // namespace paretest

@@ -28,8 +28,7 @@ bool may_use_inputs(const Program& program, FunctionIndex function) {
 std::vector<GlobalIndex> Statics::guards_in(const Footprint& code) {
   std::vector<GlobalIndex> guards;
   for_each_function(code, [&](FunctionId id) {
-    const std::vector<GlobalIndex>& more = index_.state_of(id).guards;
-    guards.insert(guards.end(), more.begin(), more.end());
+    for (const GlobalIndex guard : index_.state_of(id).guards) guards.push_back(guard);
   });
   return guards;
 }

@@ -14,19 +14,13 @@
 namespace paretest {
 namespace {
 
-std::optional<SourceLine> first_line(const Program& program, FunctionIndex function) {
-  const std::span<const SourceLine> lines = program.lines(function, 0);
-  if (lines.empty()) return std::nullopt;
-  return lines.front();
-}
-
 std::vector<FunctionIndex> product_functions(const Program& program, const Build& build) {
   std::vector<bool> is_product;
   for (const std::string& file : program.files())
     is_product.push_back(build.is_product_source(file));
   std::vector<FunctionIndex> functions;
   for (FunctionIndex function = 0; function < program.functions().size(); ++function) {
-    const std::optional<SourceLine> line = first_line(program, function);
+    const std::optional<SourceLine> line = program.first_line(function);
     if (line && is_product[line->file]) functions.push_back(function);
   }
   return functions;
@@ -97,7 +91,7 @@ std::vector<FunctionIndex> yet_to_run(const Program& program, const Executed& ex
 
 std::optional<SourceLine> product_location(const Program& program, FunctionIndex function,
                                            const Build& build) {
-  const std::optional<SourceLine> line = first_line(program, function);
+  const std::optional<SourceLine> line = program.first_line(function);
   return line && build.is_product_source(program.files()[line->file]) ? line : std::nullopt;
 }
 
@@ -131,7 +125,7 @@ std::vector<UntestedFunction> untested_changes(Workspace& workspace, const Funct
     for (const FunctionIndex index : product_functions(*program, workspace.build())) {
       const Function& function = program->functions()[index];
       if (unchanged.contains(static_cast<std::uint32_t>(function.fingerprint))) continue;
-      const SourceLine line = *first_line(*program, index);
+      const SourceLine line = *program->first_line(index);
       changed[function.key] = {program,
                                {demangle(function.symbol), program->files()[line.file], line.line}};
     }
