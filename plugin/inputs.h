@@ -36,7 +36,12 @@ inline void report_unseen(const char* reason, const char* detail = "") {
   flush_once(out);
 }
 
+/// Reading a source of chance is reported, since the test may then take any path.
 inline bool is_kernel_path(const char* path) {
+  if (after_prefix(path, "/dev/urandom") != nullptr ||
+      after_prefix(path, "/dev/random") != nullptr) {
+    return false;
+  }
   return after_prefix(path, "/proc/") != nullptr || after_prefix(path, "/sys/") != nullptr ||
          (after_prefix(path, "/dev/") != nullptr && after_prefix(path, "/dev/shm/") == nullptr);
 }

@@ -2,7 +2,8 @@
 // plain bytes.
 //   recording:  the program version's id (0 for none), then each part's role and footprint id
 //   footprint:  a count of block words, each as the step from the previous function id, the word
-//               and the bits; a count of inputs, each as kind, path and digest; why it is unknown
+//               and the bits; a count of inputs, each as kind, path and digest; why it is unknown;
+//               whether it may vary
 //   program:    its digest; a count of modules, and their paths; a count of product functions, each
 //               as the step from the previous one
 
@@ -32,6 +33,7 @@ void encode(ByteWriter& writer, const Footprint& footprint) {
     writer.word(input.digest);
   }
   writer.text(footprint.unknown);
+  writer.number(footprint.may_vary ? 1 : 0);
 }
 
 Footprint decode_footprint(ByteReader reader, std::size_t catalog_size) {
@@ -52,6 +54,8 @@ Footprint decode_footprint(ByteReader reader, std::size_t catalog_size) {
     input.digest = reader.word();
   }
   footprint.unknown = reader.text();
+  // Those made under format 1 end here, and are not exact enough to be compared block by block.
+  footprint.may_vary = reader.done() || reader.number() != 0;
   return footprint;
 }
 

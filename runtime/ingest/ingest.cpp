@@ -112,7 +112,10 @@ class Ingest {
     Assembler assembler(workspace_, state_.catalog, ticket_.run.started_us);
     for (const LaunchEvidence& evidence : evidence_) {
       std::vector<std::vector<CaseRecording>> recordings;
-      for (const Trace& trace : evidence.traces) recordings.push_back(assembler.assemble(trace));
+      for (const Trace& trace : evidence.traces) {
+        recordings.push_back(
+            assembler.assemble(trace, evidence.launch->identity.only_test.empty()));
+      }
       std::vector<std::string> known;
       for (const TestState& test : state_.launches[evidence.launch->identity.key].tests) {
         known.push_back(test.name);

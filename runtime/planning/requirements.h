@@ -28,9 +28,4 @@ enum class Scope {
 [[nodiscard]] Requirements find_requirements(const Suite& suite, Workspace& workspace,
                                              Scope scope = Scope::product);
 
-/// Whether a part of a recording counts as the test's coverage.
-[[nodiscard]] constexpr bool is_coverage(Role role) {
-  return role == Role::own || role == Role::statics || role == Role::suite;
-}
-
 }  // namespace paretest

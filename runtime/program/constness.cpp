@@ -192,8 +192,11 @@ void Constness::read_units_named(const std::string& file_name) {
   }
 }
 
-template <typename Predicate>
-bool Constness::has_type(std::string_view symbol, std::string_view source, Predicate accepts) {
+bool Constness::has_type(std::string_view symbol, std::string_view source, TypeKind kind) {
+  const auto accepts = [kind](std::optional<Dwarf_Die> type) {
+    if (kind == TypeKind::number) return is_number_type(type);
+    return TypeCheck().is_frozen(type, kind == TypeKind::leads_only_to_const);
+  };
   if (!dwarf_) return false;
   const auto [file_name, is_new] = read_units_.insert(fs::path(source).filename());
   if (is_new) read_units_named(*file_name);
@@ -211,14 +214,6 @@ bool Constness::has_type(std::string_view symbol, std::string_view source, Predi
     is_found = true;
   }
   return is_found;
-}
-
-bool Constness::is_const(std::string_view symbol, std::string_view source) {
-  return has_type(symbol, source, [](auto type) { return TypeCheck().is_frozen(type, false); });
-}
-
-bool Constness::is_number(std::string_view symbol, std::string_view source) {
-  return has_type(symbol, source, is_number_type);
 }
 
 }  // namespace paretest

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "program/elf_file.h"
+#include "program/program.h"
 
 struct Dwarf;
 
@@ -19,13 +20,10 @@ class Constness {
  public:
   explicit Constness(const ElfFile& elf);
 
-  /// `source` is the path of the unit that defines the variable. Unknown is not const.
-  [[nodiscard]] bool is_const(std::string_view symbol, std::string_view source);
-  [[nodiscard]] bool is_number(std::string_view symbol, std::string_view source);
+  /// `source` is the path of the unit that defines the variable. Unknown is of no kind.
+  [[nodiscard]] bool has_type(std::string_view symbol, std::string_view source, TypeKind kind);
 
  private:
-  template <typename Predicate>
-  [[nodiscard]] bool has_type(std::string_view symbol, std::string_view source, Predicate accepts);
   void read_units_named(const std::string& file_name);
 
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;

@@ -101,14 +101,9 @@ std::string_view ModuleFile::external_name(Digest key) const {
   return index == DigestMap::absent ? "" : names_[index];
 }
 
-bool ModuleFile::is_const(const Definition& variable) const {
+bool ModuleFile::has_type(const Definition& variable, TypeKind kind) const {
   if (!constness_) constness_ = std::make_unique<Constness>(elf_);
-  return constness_->is_const(variable.symbol, table_.units[unit_of(variable)].source);
-}
-
-bool ModuleFile::is_number(const Definition& variable) const {
-  if (!constness_) constness_ = std::make_unique<Constness>(elf_);
-  return constness_->is_number(variable.symbol, table_.units[unit_of(variable)].source);
+  return constness_->has_type(variable.symbol, table_.units[unit_of(variable)].source, kind);
 }
 
 std::shared_ptr<const ModuleFile> ModuleCache::read(const fs::path& path) {

@@ -35,9 +35,8 @@ class ModuleFile {
   /// The name of a symbol that the table uses by key, and does not define. Empty if it is lost.
   [[nodiscard]] std::string_view external_name(Digest key) const;
 
-  /// See the functions of these names in Program.
-  [[nodiscard]] bool is_const(const instrument::Definition& variable) const;
-  [[nodiscard]] bool is_number(const instrument::Definition& variable) const;
+  /// As in Program.
+  [[nodiscard]] bool has_type(const instrument::Definition& variable, TypeKind kind) const;
 
  private:
   void read_table(std::string_view section);

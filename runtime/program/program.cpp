@@ -318,16 +318,11 @@ std::span<const GlobalIndex> Program::globals_of(FunctionIndex function) const {
   return entry->second;
 }
 
-bool Program::is_const(GlobalIndex global) const {
+bool Program::has_type(GlobalIndex global, TypeKind kind) const {
   const std::vector<SymbolGraph::Copy> copies = state_->copies_of(state_->global_nodes[global]);
   return std::all_of(copies.begin(), copies.end(), [&](const SymbolGraph::Copy& copy) {
-    return state_->files[copy.module]->is_const(*copy.definition);
+    return state_->files[copy.module]->has_type(*copy.definition, kind);
   });
-}
-
-bool Program::is_number(GlobalIndex global) const {
-  const SymbolGraph::Copy copy = state_->copies_of(state_->global_nodes[global]).front();
-  return state_->files[copy.module]->is_number(*copy.definition);
 }
 
 std::span<const FunctionIndex> Program::initialisers() const {

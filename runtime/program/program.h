@@ -50,6 +50,12 @@ struct Global {
   bool is_bookkeeping = false;
 };
 
+enum class TypeKind : std::uint8_t {
+  leads_only_to_const,  ///< It holds no pointer, reference or smart pointer to what is not const.
+  frozen,               ///< That, and const itself: it cannot change once it is initialised.
+  number,               ///< A number, flag or enumerator, atomic or not, or an array of them.
+};
+
 /// A file that the pass saw and left alone. Nothing counts the execution of its code.
 struct UnknownUnit {
   std::string source;  ///< Portable, where the file names it.
@@ -138,12 +144,8 @@ class Program {
   [[nodiscard]] std::span<const Global> globals() const;
   /// The writable globals that it refers to, directly or through data. Ascending.
   [[nodiscard]] std::span<const GlobalIndex> globals_of(FunctionIndex function) const;
-  /// Whether debug information shows that the variable cannot change once it is initialised: it is
-  /// const, and holds no pointer, reference or smart pointer to what is not. Unknown is not const.
-  [[nodiscard]] bool is_const(GlobalIndex global) const;
-  /// Whether debug information shows that the variable is a number, flag or enumerator, atomic or
-  /// not, or an array of them, and so leads to no other memory.
-  [[nodiscard]] bool is_number(GlobalIndex global) const;
+  /// Whether debug information shows that the variable's type is of this kind.
+  [[nodiscard]] bool has_type(GlobalIndex global, TypeKind kind) const;
 
   /// The functions of .init_array and of .fini_array: module by module, each in its array's order.
   ///

@@ -6,6 +6,7 @@
 #include "recording/code_index.h"
 #include "recording/registration.h"
 #include "recording/statics.h"
+#include "recording/steering.h"
 #include "recording/untested.h"
 
 namespace paretest {
@@ -39,10 +40,10 @@ class Assembler::Process {
         outputs_(trace),
         statics_(index_, pool_) {}
 
-  std::vector<CaseRecording> recordings() {
+  std::vector<CaseRecording> recordings(bool may_be_shared) {
     read_stretches();
     charge_statics();
-    if (trace_.cases.size() > 1) charge_shared_state();
+    if (may_be_shared || trace_.cases.size() > 1) charge_shared_state();
     const std::vector<Part> startup = startup_parts();
 
     std::vector<CaseRecording> result;
@@ -73,11 +74,13 @@ class Assembler::Process {
     std::optional<Instructions> instructions;
     SharedFootprint footprint;
     SharedFootprint statics;
+    SharedFootprint steered;
     std::vector<SharedFootprint> inherited;
   };
 
   static void add_indirect_parts(const Stretch& stretch, std::vector<Part>& parts) {
     add_part(parts, Role::statics, stretch.statics);
+    add_part(parts, Role::steered, stretch.steered);
     for (const SharedFootprint& work : stretch.inherited) add_part(parts, Role::shared_state, work);
   }
 
@@ -122,14 +125,19 @@ class Assembler::Process {
 
   void charge_shared_state() {
     std::vector<SharedWork> works;
-    works.reserve(stretches_.size());
+    std::vector<SharedFootprint> all;
     for (const Stretch& stretch : stretches_) {
       works.push_back({{stretch.footprint}, outputs_.touched_by(*stretch.activity)});
       if (stretch.statics) works.back().footprints.push_back(stretch.statics);
+      all.insert(all.end(), works.back().footprints.begin(), works.back().footprints.end());
     }
-    std::vector<std::vector<SharedFootprint>> inherited = inherited_work(works, index_, pool_);
+    ExecutedCalls calls(std::move(all), index_);
+    std::vector<std::vector<SharedFootprint>> inherited =
+        inherited_work(works, calls, index_, pool_);
     for (std::size_t number = 0; number < stretches_.size(); ++number) {
-      stretches_[number].inherited = std::move(inherited[number]);
+      Stretch& stretch = stretches_[number];
+      stretch.inherited = std::move(inherited[number]);
+      stretch.steered = pool_.share(steered_functions(*stretch.footprint, calls, index_));
     }
   }
 
@@ -211,10 +219,10 @@ Assembler::LoadedProgram& Assembler::program_of(const Trace& trace) {
   return *loaded;
 }
 
-std::vector<CaseRecording> Assembler::assemble(const Trace& trace) {
+std::vector<CaseRecording> Assembler::assemble(const Trace& trace, bool may_be_shared) {
   if (trace.cases.empty()) return {};
   LoadedProgram& program = program_of(trace);
-  if (program.index) return Process(*this, program, trace).recordings();
+  if (program.index) return Process(*this, program, trace).recordings(may_be_shared);
   const CaseRecording unknown{{program.version, {{Role::own, program.modules}}}, std::nullopt};
   return {trace.cases.size(), unknown};
 }

@@ -25,7 +25,8 @@ class Assembler {
   ~Assembler();
 
   /// One recording for each of `trace.cases`. What cannot be known is marked in a footprint.
-  [[nodiscard]] std::vector<CaseRecording> assemble(const Trace& trace);
+  /// `may_be_shared` says that its launch can run other cases too, whether or not it did.
+  [[nodiscard]] std::vector<CaseRecording> assemble(const Trace& trace, bool may_be_shared);
 
  private:
   struct LoadedProgram;

@@ -13,7 +13,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "recording/effects.h"
 #include "recording/shared_state.h"
 
 namespace paretest {
@@ -24,59 +23,40 @@ void for_each_function(const SharedWork& work, Visit visit) {
   for (const SharedFootprint& footprint : work.footprints) for_each_function(*footprint, visit);
 }
 
-/// The direct calls among the functions that one process executed.
+/// The part that each function, by id, has in giving each number its value.
 class NumberFeeders {
  public:
-  NumberFeeders(const std::vector<SharedWork>& works, CodeIndex& index) : index_(index) {
-    std::vector<bool> is_seen(index.id_limit());
-    for (const SharedWork& work : works) {
-      for_each_function(work, [&](FunctionId id) {
-        if (!is_seen[id]) ids_.emplace(index.function_of(id), id);
-        is_seen[id] = true;
-      });
-    }
-    for (const auto& [function, id] : ids_) {
-      for (const GlobalIndex number : index.state_of(id).numbers) {
-        namers_[number].push_back(function);
-      }
-      for (const FunctionIndex callee : index.program().callees(function)) {
-        callers_[callee].push_back(function);
-      }
+  NumberFeeders(ExecutedCalls& calls, CodeIndex& index) : calls_(calls), index_(index) {
+    const std::vector<bool>& is_executed = calls.is_executed();
+    for (FunctionId id = 0; id < is_executed.size(); ++id) {
+      if (!is_executed[id]) continue;
+      for (const GlobalIndex number : index.state_of(id).numbers) namers_[number].push_back(id);
     }
   }
 
   enum class Part : std::uint8_t { none, feeds, feeds_and_escapes };
 
-  /// The part that each function, by id, has in giving the number its value.
   const std::vector<Part>& of(GlobalIndex number) {
     std::vector<Part>& parts = parts_[number];
     if (!parts.empty()) return parts;
     parts.resize(index_.id_limit());
-    std::vector<FunctionIndex> roots = namers_[number];
-    for (const FunctionIndex namer : namers_[number]) {
-      roots.insert(roots.end(), callers_[namer].begin(), callers_[namer].end());
-    }
-    const auto was_executed = [&](FunctionIndex function) { return ids_.contains(function); };
-    for (const FunctionIndex function : call_tree(index_.program(), roots, was_executed)) {
-      const auto [entry, added] = escapes_.try_emplace(function);
-      if (added) entry->second = escapes(index_.program(), function);
-      parts[ids_[function]] = entry->second ? Part::feeds_and_escapes : Part::feeds;
+    for (const FunctionId id : calls_.feeders(namers_[number], calls_.is_executed())) {
+      parts[id] = index_.escapes(id) ? Part::feeds_and_escapes : Part::feeds;
     }
     return parts;
   }
 
  private:
+  ExecutedCalls& calls_;
   CodeIndex& index_;
-  std::unordered_map<FunctionIndex, FunctionId> ids_;
-  std::unordered_map<FunctionIndex, std::vector<FunctionIndex>> callers_;
-  std::unordered_map<GlobalIndex, std::vector<FunctionIndex>> namers_;
-  std::unordered_map<FunctionIndex, bool> escapes_;
+  std::unordered_map<GlobalIndex, std::vector<FunctionId>> namers_;
   std::unordered_map<GlobalIndex, std::vector<Part>> parts_;
 };
 
 class Carriers {
  public:
-  Carriers(const std::vector<SharedWork>& works, CodeIndex& index) : works_(works), index_(index) {
+  Carriers(const std::vector<SharedWork>& works, ExecutedCalls& calls, CodeIndex& index)
+      : works_(works), calls_(calls), index_(index) {
     for (const SharedWork& work : works) {
       Touched& touched = touched_.emplace_back();
       for_each_function(work, [&](FunctionId id) { touched.add(index.state_of(id)); });
@@ -115,7 +95,7 @@ class Carriers {
   }
 
   NarrowUse use_of(Carrier number, std::size_t position) {
-    if (!feeders_) feeders_.emplace(works_, index_);
+    if (!feeders_) feeders_.emplace(calls_, index_);
     const std::vector<NumberFeeders::Part>& parts = feeders_->of(number);
     NarrowUse use{number};
     Touched touched;
@@ -139,6 +119,7 @@ class Carriers {
   }
 
   const std::vector<SharedWork>& works_;
+  ExecutedCalls& calls_;
   CodeIndex& index_;
   std::vector<Touched> touched_;  ///< By position.
   std::unordered_map<Carrier, std::size_t> touch_counts_;
@@ -148,8 +129,9 @@ class Carriers {
 }  // namespace
 
 std::vector<std::vector<SharedFootprint>> inherited_work(const std::vector<SharedWork>& works,
-                                                         CodeIndex& index, FootprintPool& pool) {
-  Carriers carriers(works, index);
+                                                         ExecutedCalls& calls, CodeIndex& index,
+                                                         FootprintPool& pool) {
+  Carriers carriers(works, calls, index);
   SharedState state(pool);
   std::vector<std::vector<SharedFootprint>> inherited;
   inherited.reserve(works.size());

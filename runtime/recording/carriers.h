@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "recording/code_index.h"
+#include "recording/executed_calls.h"
 
 namespace paretest {
 
@@ -16,6 +17,7 @@ struct SharedWork {
 /// For each piece of work, given in the order that they ran: the earlier work that could have
 /// reached it through mutable globals and files.
 [[nodiscard]] std::vector<std::vector<SharedFootprint>> inherited_work(
-    const std::vector<SharedWork>& works, CodeIndex& index, FootprintPool& pool);
+    const std::vector<SharedWork>& works, ExecutedCalls& calls, CodeIndex& index,
+    FootprintPool& pool);
 
 }  // namespace paretest

@@ -27,6 +27,8 @@ std::string_view actor_of(Role role) {
       return "is in a program whose start-up ";
     case Role::shared_state:
       return "shares state with an earlier test that ";
+    case Role::steered:
+      return "may take another path after other tests, and ";
   }
   return "";
 }
@@ -150,7 +152,8 @@ ChangeFinder::Finding ChangeFinder::examine(const Part& part, Grain grain, Succe
       const bool is_listed =
           !change.functions.empty() && change.functions.back() == blocks.function;
       if (is_listed || !matters(blocks.function, part.role, successor)) continue;
-      if (grain == Grain::functions || has_change_among(blocks, successor)) {
+      if (grain == Grain::functions || part.role == Role::steered ||
+          has_change_among(blocks, successor)) {
         change.functions.push_back(blocks.function);
       } else {
         finding.has_near_miss = true;
@@ -169,8 +172,7 @@ ChangeFinder::Finding ChangeFinder::examine(const Part& part, Grain grain, Succe
   }
 
   if (!change.reason.empty()) {
-    const bool is_indirect = part.role == Role::startup || part.role == Role::shared_state;
-    change.reach = is_indirect ? Reach::indirect : Reach::direct;
+    change.reach = is_coverage(part.role) ? Reach::direct : Reach::indirect;
   } else if (!footprint.unknown.empty()) {
     change = {Reach::unknown, unknown_reason(footprint.unknown, part.role)};
   }
@@ -211,8 +213,10 @@ Change ChangeFinder::since(const Recording& recording) {
 
   Finding finding = examine(recording, Grain::blocks, successor);
   if (!finding.has_near_miss || finding.change.reach == Reach::direct) return finding.change;
-  if (!successor.repeatability) successor.repeatability.emplace(*successor.program, catalog_);
-  if (successor.repeatability->holds_for(recording)) return finding.change;
+  const auto may_vary = [](const Part& part) {
+    return part.footprint->may_vary || !part.footprint->unknown.empty();
+  };
+  if (std::ranges::none_of(recording.parts, may_vary)) return finding.change;
   Change wider = examine(recording, Grain::functions, successor).change;
   // It has never been seen to run the change, so those that have go first.
   wider.reach = std::min(wider.reach, Reach::indirect);

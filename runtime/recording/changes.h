@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "recording/block_match.h"
+#include "recording/footprints.h"
 #include "recording/function_catalog.h"
-#include "recording/repeatability.h"
 #include "recording/workspace.h"
 
 namespace paretest {
@@ -56,7 +56,6 @@ class ChangeFinder {
     bool is_same = false;
     std::vector<Fate> fates;  ///< By id.
     std::unordered_map<FunctionId, BlockMatch> matches;
-    std::optional<Repeatability> repeatability;
     std::map<std::tuple<SharedFootprint, Role, Grain>, Finding> findings;
     std::optional<std::vector<FunctionIndex>> type_list_heads;
   };

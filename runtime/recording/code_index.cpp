@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "recording/effects.h"
 #include "recording/symbols.h"
 #include "support/bytes.h"
 
@@ -52,10 +53,28 @@ FunctionId CodeIndex::id_of(FunctionIndex function) {
   }
   if (known_[id].first_word == 0) {
     known_[id] = {function, static_cast<std::uint32_t>(words_.size()),
-                  (description.block_count + 63) / 64};
+                  (description.block_count + 63) / 64, uses_what_varies(function)};
     words_.resize(words_.size() + known_[id].word_count);
   }
   return id;
+}
+
+bool CodeIndex::uses_what_varies(FunctionIndex function) {
+  // GoogleTest's own use of the clock and the environment steers no test.
+  if (belongs_to_googletest(program_.functions()[function].symbol)) return false;
+  const auto repeats = [&](std::string_view symbol) {
+    const auto [entry, added] = is_repeatable_.try_emplace(symbol);
+    if (added) entry->second = is_repeatable(symbol);
+    return entry->second;
+  };
+  return !std::ranges::all_of(program_.external_callees(function), repeats) ||
+         std::ranges::any_of(program_.external_references(function), is_known_to_vary);
+}
+
+bool CodeIndex::escapes(FunctionId id) {
+  std::optional<bool>& escapes = known_[id].escapes;
+  if (!escapes) escapes = paretest::escapes(program_, function_of(id));
+  return *escapes;
 }
 
 bool CodeIndex::learn(std::size_t module, std::size_t counter) {
@@ -92,19 +111,20 @@ void CodeIndex::mark(const PackedCounts& counts, CountedCode& result) {
   result.instructions += instructions;
 }
 
-std::vector<BlockWord> CodeIndex::take_marks() {
+void CodeIndex::take_marks(Footprint& footprint) {
   taken_.clear();
   for (std::size_t group = 0; group < marked_ids_.size(); ++group) {
     for (std::uint64_t ids = std::exchange(marked_ids_[group], 0); ids != 0; ids &= ids - 1) {
       const auto id = static_cast<FunctionId>(64 * group + std::countr_zero(ids));
       const Known known = known_[id];
+      footprint.may_vary |= known.may_vary;
       for (std::uint32_t word = 0; word < known.word_count; ++word) {
         const std::uint64_t bits = std::exchange(words_[known.first_word + word], 0);
         if (bits != 0) taken_.push_back({id, word, bits});
       }
     }
   }
-  return taken_;
+  footprint.blocks = taken_;
 }
 
 CountedCode CodeIndex::decode(std::span<const PackedCounts> counts) {
@@ -115,7 +135,7 @@ CountedCode CodeIndex::decode(std::span<const PackedCounts> counts) {
   } catch (const MalformedBytes&) {
     mark_unknown(result.footprint, "its counters were damaged");
   }
-  result.footprint.blocks = take_marks();
+  take_marks(result.footprint);
   return result;
 }
 
@@ -124,6 +144,11 @@ std::uint32_t CodeIndex::examine(FunctionId id) {
   const FunctionIndex function = function_of(id);
   for (const GlobalIndex index : program_.globals_of(function)) {
     const Global& global = program_.globals()[index];
+    // The cases of a TEST_P may be given one object between them.
+    if (is_test_parameter(global.symbol) &&
+        !program_.has_type(index, TypeKind::leads_only_to_const)) {
+      state.mutables.push_back(index);
+    }
     if (global.is_bookkeeping || belongs_to_googletest(global.symbol)) continue;
     // The recorder notices an initialisation only when it takes the guard's lock. A guard with no
     // lock (thread_local, -fno-threadsafe-statics) is a lazy cache like any that a user writes.
@@ -132,8 +157,9 @@ std::uint32_t CodeIndex::examine(FunctionId id) {
       state.guards.push_back(index);
     } else if (global.is_guard) {
       state.mutables.push_back(index);
-    } else if (!program_.is_const(index)) {
-      (program_.is_number(index) ? state.numbers : state.mutables).push_back(index);
+    } else if (!program_.has_type(index, TypeKind::frozen)) {
+      (program_.has_type(index, TypeKind::number) ? state.numbers : state.mutables)
+          .push_back(index);
     }
   }
   if (state.numbers.empty() && state.guards.empty() && state.mutables.empty()) return 0;

@@ -3,6 +3,8 @@
 #include <deque>
 #include <optional>
 #include <span>
+#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "program/program.h"
@@ -48,6 +50,11 @@ class CodeIndex {
     return states_[state_indexes_[id]];
   }
 
+  /// Whether the function is compared block by block.
+  [[nodiscard]] bool has_flow(FunctionId id) const { return !catalog_[id].flow.empty(); }
+  /// As in effects.h.
+  [[nodiscard]] bool escapes(FunctionId id);
+
  private:
   static constexpr std::uint32_t unexamined = UINT32_MAX;
 
@@ -62,11 +69,14 @@ class CodeIndex {
     FunctionIndex function = 0;
     std::uint32_t first_word = 0;  ///< Indexes words_. 0 for a function of another program.
     std::uint32_t word_count = 0;
+    bool may_vary = false;
+    std::optional<bool> escapes;
   };
 
   [[nodiscard]] bool learn(std::size_t module, std::size_t counter);
   void mark(const PackedCounts& counts, CountedCode& result);
-  [[nodiscard]] std::vector<BlockWord> take_marks();
+  void take_marks(Footprint& footprint);
+  [[nodiscard]] bool uses_what_varies(FunctionIndex function);
   [[nodiscard]] std::uint32_t examine(FunctionId id);
 
   const Program& program_;
@@ -80,7 +90,8 @@ class CodeIndex {
       FunctionState{}};                     ///< The first is empty, and serves most functions.
   std::vector<std::uint64_t> words_ = {0};  ///< Marked blocks. All zero between calls.
   std::vector<std::uint64_t> marked_ids_;   ///< A bit for each id. All zero between calls.
-  std::vector<BlockWord> taken_;            ///< Kept for its capacity.
+  std::unordered_map<std::string_view, bool> is_repeatable_;  ///< Of uninstrumented functions.
+  std::vector<BlockWord> taken_;                              ///< Kept for its capacity.
 };
 
 }  // namespace paretest

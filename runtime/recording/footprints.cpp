@@ -29,6 +29,7 @@ void append(Footprint& footprint, const Footprint& more) {
   footprint.blocks.insert(footprint.blocks.end(), more.blocks.begin(), more.blocks.end());
   footprint.inputs.insert(footprint.inputs.end(), more.inputs.begin(), more.inputs.end());
   mark_unknown(footprint, more.unknown);
+  footprint.may_vary |= more.may_vary;
 }
 
 void normalise(Footprint& footprint) {

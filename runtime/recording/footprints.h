@@ -11,7 +11,8 @@ namespace paretest {
 using SharedFootprint = std::shared_ptr<const Footprint>;
 
 [[nodiscard]] inline bool is_empty(const Footprint& footprint) {
-  return footprint.blocks.empty() && footprint.inputs.empty() && footprint.unknown.empty();
+  return footprint.blocks.empty() && footprint.inputs.empty() && footprint.unknown.empty() &&
+         !footprint.may_vary;
 }
 
 /// Keeps the first reason that a footprint was given.

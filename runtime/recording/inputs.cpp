@@ -118,7 +118,9 @@ const InputFinder::PathFacts& InputFinder::facts_of(const std::string& path) {
 void InputFinder::add_path(const std::string& path, Use use, const Outputs& outputs,
                            Footprint& footprint) {
   const PathFacts& facts = facts_of(path);
-  if (facts.is_ignored) return;
+  // What it finds at a path that is no input may differ next time.
+  const auto leave_out = [&] { footprint.may_vary = true; };
+  if (facts.is_ignored) return leave_out();
   const bool by_content = facts.is_folder ? use == Use::listed : facts.exists;
   const auto add_input = [&] {
     const InputKind kind = by_content ? InputKind::file : InputKind::presence;
@@ -128,11 +130,14 @@ void InputFinder::add_path(const std::string& path, Use use, const Outputs& outp
 
   // Someone may edit even a file that the test rewrites, if it lies among the sources.
   const bool is_source = facts.exists && facts.portable.starts_with("<source>");
-  if (outputs.includes(tidy(path))) return is_source ? add_input() : void();
+  if (outputs.includes(tidy(path))) {
+    if (is_source) add_input();
+    return leave_out();
+  }
   if (facts.is_folder && use != Use::missed && (!by_content || outputs.added_to(tidy(path)))) {
     return facts.is_temporary ? void() : add_input();
   }
-  if (!facts.exists && use == Use::missed) return facts.is_temporary ? void() : add_input();
+  if (!facts.exists && use == Use::missed) return facts.is_temporary ? leave_out() : add_input();
   mark_unknown(footprint, "it read " + shown_path(facts.portable) +
                               ", which something else altered during the run");
 }

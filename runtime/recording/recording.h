@@ -49,6 +49,8 @@ struct Footprint {
   std::vector<BlockWord> blocks;  ///< Ascending by function, then by word.
   std::vector<Input> inputs;      ///< Ascending.
   std::string unknown;  ///< Why it may have used more. Empty when the footprint is complete.
+  /// Another run may take other branches of the same functions, as with threads, clocks or chance.
+  bool may_vary = false;
 
   friend bool operator==(const Footprint&, const Footprint&) = default;
 };
@@ -60,7 +62,13 @@ enum class Role : std::uint8_t {
   suite = 2,         ///< SetUpTestSuite and TearDownTestSuite.
   startup = 3,       ///< Initialisers, main and environments.
   shared_state = 4,  ///< Earlier tests of the process that may have left state for this one.
+  steered = 5,       ///< Functions of its own in which such state may choose the path.
 };
+
+/// Whether a part of a recording counts as the test's coverage.
+[[nodiscard]] constexpr bool is_coverage(Role role) {
+  return role == Role::own || role == Role::statics || role == Role::suite;
+}
 
 struct Part {
   Role role = Role::own;

@@ -80,19 +80,29 @@ bool is_self_contained(std::string_view symbol) {
   return is_self_contained_c_function(symbol);
 }
 
-bool is_repeatable(std::string_view symbol) {
-  if (belongs_to_googletest(symbol)) return !contains(symbol, "random_seed");
+bool is_known_to_vary(std::string_view symbol) {
+  if (belongs_to_googletest(symbol)) return contains(symbol, "random_seed");
   if (belongs_to_standard_library(symbol)) {
-    return !contains_any(symbol, {"6thread", "_clock3now", "random_device"});
+    return contains_any(symbol, {"6thread", "_clock3now", "random_device"});
   }
-  static const std::vector<std::string_view> varying =
-      split("getenv getpid time clock clock_gettime gettimeofday", ' ');
+  static const std::vector<std::string_view> names =
+      split("getenv getpid time clock clock_gettime gettimeofday rand random getrandom", ' ');
+  return std::ranges::count(names, symbol) > 0;
+}
+
+bool is_repeatable(std::string_view symbol) {
   static const std::vector<std::string_view> others = split(
       "open open64 close lseek lseek64 stat stat64 fstat fstat64 access fopen fopen64 fclose fseek "
       "ftell rewind qsort bsearch",
       ' ');
-  return std::ranges::count(others, symbol) > 0 ||
-         (is_self_contained(symbol) && std::ranges::count(varying, symbol) == 0);
+  return !is_known_to_vary(symbol) &&
+         (belongs_to_googletest(symbol) || belongs_to_standard_library(symbol) ||
+          is_self_contained(symbol) || std::ranges::count(others, symbol) > 0);
+}
+
+bool is_test_parameter(std::string_view symbol) {
+  return symbol.starts_with("_ZN7testing18WithParamInterfaceI") &&
+         symbol.ends_with("10parameter_E");
 }
 
 bool is_compiler_made_initialiser(std::string_view symbol) {

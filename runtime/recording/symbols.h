@@ -14,6 +14,12 @@ namespace paretest {
 /// the files are the same.
 [[nodiscard]] bool is_repeatable(std::string_view symbol);
 
+/// Whether it is one of the clocks, the sources of chance or the ways to start a thread.
+[[nodiscard]] bool is_known_to_vary(std::string_view symbol);
+
+/// Whether a variable is where GoogleTest points to the parameter of the running case.
+[[nodiscard]] bool is_test_parameter(std::string_view symbol);
+
 /// Whether the compiler made this function to construct or destroy the globals of a file.
 [[nodiscard]] bool is_compiler_made_initialiser(std::string_view symbol);
 

@@ -54,7 +54,7 @@ Executed executed_in(std::span<const Recording* const> recordings, const Functio
   std::vector<bool> is_executed(catalog.size());
   for (const Recording* recording : recordings) {
     for (const Part& part : recording->parts) {
-      if (!seen.insert(part.footprint.get()).second) continue;
+      if (part.role == Role::steered || !seen.insert(part.footprint.get()).second) continue;
       for (const BlockWord& word : part.footprint->blocks) {
         const std::unique_ptr<BlockMatch>& match = matches[word.function];
         if (!match || match->has_change_among(word)) is_executed[word.function] = true;

@@ -45,7 +45,7 @@ void globals(const Paths& modules) {
   GlobalIndex index = 0;
   for (const Global& global : program.globals()) {
     std::cout << demangle(global.symbol)
-              << (program.is_const(index++) ? "\tconst\n" : "\tmutable\n");
+              << (program.has_type(index++, TypeKind::frozen) ? "\tconst\n" : "\tmutable\n");
   }
 }
 

@@ -28,8 +28,8 @@ inline std::string recording_text(const Recording& recording, const FunctionCata
     for (const auto& [kind, path, digest] : footprint->inputs) {
       items.insert(fmt::format("{}/{}={}", path, static_cast<int>(kind), digest));
     }
-    text += fmt::format("    role {}: {} ({})\n", static_cast<int>(role), fmt::join(items, " "),
-                        footprint->unknown);
+    text += fmt::format("    role {}: {} ({}){}\n", static_cast<int>(role), fmt::join(items, " "),
+                        footprint->unknown, footprint->may_vary ? "" : " steady");
   }
   return text;
 }

@@ -53,7 +53,8 @@ TEST_F(Inputs, ScratchFilesLeaveOnlyTheFolderThatTheyNeed) {
                           .writes = {root / "build/made"}};
   EXPECT_EQ(
       footprint_of(accesses, true),
-      (Footprint{.inputs = {{InputKind::presence, "<build>", presence_digest(root / "build")}}}));
+      (Footprint{.inputs = {{InputKind::presence, "<build>", presence_digest(root / "build")}},
+                 .may_vary = true}));
 }
 
 TEST_F(Inputs, ASourceFileCountsEvenIfTheTestRewritesIt) {
