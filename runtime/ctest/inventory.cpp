@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <map>
 
 #include "spool/trace.h"
 #include "support/parallel.h"
@@ -41,8 +42,16 @@ std::vector<Inventory> list_cases(std::span<const Launch* const> launches, const
   fs::create_directory(spool);
 
   std::vector<std::atomic<bool>> succeeded(launches.size());
-  in_parallel(launches.size(), [&](std::size_t index) {
-    succeeded[index] = start_listing(*launches[index], index + 1, cmake, spool);
+  // Two copies of one program might both want a port or a lock file that its main takes.
+  std::map<std::string_view, std::vector<std::size_t>> by_program;
+  for (std::size_t index = 0; index < launches.size(); ++index) {
+    by_program[launches[index]->command.at(0)].push_back(index);
+  }
+  in_parallel(by_program.size(), [&](std::size_t program) {
+    for (const std::size_t index :
+         std::next(by_program.begin(), static_cast<std::ptrdiff_t>(program))->second) {
+      succeeded[index] = start_listing(*launches[index], index + 1, cmake, spool);
+    }
   });
 
   for (Trace& trace : read_traces(spool)) {
