@@ -1,8 +1,22 @@
+// Dealing the longest test first, each to the shard that would end soonest, evens shards out. But
+// it also spreads every program, suite and fixture over all of them, and each then pays every
+// start-up. So rebalance() also packs under a limit, keeping together the tests that share a cost
+// for as long as they fit, and searches for the least limit that works.
+
 #include "planning/allocation.h"
 
 #include <algorithm>
+#include <array>
+#include <map>
+#include <tuple>
 
 namespace paretest {
+namespace {
+
+// The search for a limit ends within one part in this many.
+constexpr Cost limit_precision = 200;
+
+}  // namespace
 
 Allocation::Allocation(const Tariff& tariff, std::size_t shard_count)
     : tariff_(&tariff), shards_(shard_count, Schedule(tariff)) {}
@@ -33,26 +47,110 @@ Cost Allocation::span_with(TestIndex test) {
   return place(test).span;
 }
 
-void Allocation::rebalance() {
-  if (shards_.size() == 1) return;
-  std::vector<std::pair<Cost, TestIndex>> tests;
+std::vector<Allocation::Item> Allocation::items() const {
+  std::vector<Item> items;
   for (TestIndex test = 0; test < tariff_->tests.size(); ++test) {
     if (!has(test)) continue;
     const LaunchIndex index = tariff_->suite->tests[test].launch;
     const SuiteLaunch& launch = tariff_->suite->launches[index];
     const Tariff::LaunchCost& cost = tariff_->launches[index];
-    Cost size = launch.divisible && launch.cases_known ? cost.overhead + tariff_->tests[test].own
-                                                       : cost.whole;
+    const Tariff::TestCost& own = tariff_->tests[test];
+    Cost size =
+        launch.divisible && launch.cases_known ? cost.overhead + own.set_up + own.own : cost.whole;
     // What others need goes last, when it has already come along with them.
     for (const LaunchIndex need : launch.needs) size += tariff_->launches[need].whole;
     const bool serves =
         !launch.ctest.fixtures_setup.empty() || !launch.ctest.fixtures_cleanup.empty();
-    tests.emplace_back(serves ? 0 : -size * cost.slots, test);
+    items.push_back({test, serves ? 0 : size * cost.slots});
   }
-  std::sort(tests.begin(), tests.end());
+  std::ranges::stable_sort(items, std::greater(), &Item::size);
+  return items;
+}
+
+/// Sorts by fixtures, then launch, then suite, each with the most work first.
+void Allocation::group(std::vector<Item>& items) const {
+  struct Group {
+    Cost work = 0;
+    std::size_t number = 0;
+  };
+  std::map<std::vector<LaunchIndex>, Group> fixtures;
+  std::vector<Group> launches(tariff_->launches.size());
+  std::vector<Group> suites(tariff_->suite_count);
+  std::vector<std::array<const Group*, 3>> groups_of(tariff_->tests.size());
+  std::size_t count = 0;
+  for (const Item& item : items) {
+    const LaunchIndex launch = tariff_->suite->tests[item.test].launch;
+    const std::vector<LaunchIndex>& needs = tariff_->suite->launches[launch].needs;
+    const std::array groups = {needs.empty() ? &launches[launch] : &fixtures[needs],
+                               &launches[launch], &suites[tariff_->tests[item.test].suite]};
+    for (std::size_t level = 0; level < groups.size(); ++level) {
+      Group& group = *groups[level];
+      groups_of[item.test][level] = &group;
+      if (group.number == 0) group.number = ++count;
+      if (level > 0 && &group == groups[level - 1]) continue;
+      group.work += item.size == 0 ? 0 : tariff_->tests[item.test].own;
+    }
+  }
+  std::ranges::stable_sort(items, {}, [&](const Item& item) {
+    const auto& [fixture, launch, suite] = groups_of[item.test];
+    return std::tuple(item.size == 0, -fixture->work, fixture->number, -launch->work,
+                      launch->number, -suite->work, suite->number);
+  });
+}
+
+std::optional<Allocation> Allocation::packed(std::span<const Item> items, Cost limit) const {
   Allocation fresh(*tariff_, shards_.size());
-  for (const auto& [size, test] : tests) fresh.admit(test, unlimited);
-  if (fresh.span() <= span()) shards_ = std::move(fresh.shards_);
+  const auto pack = [&](TestIndex test) {
+    if (fresh.has(test)) return true;
+    if (!tariff_->suite->launches[tariff_->suite->tests[test].launch].cases_known) {
+      return fresh.admit(test, limit);
+    }
+    // Where it adds the least work, and then where there is the most room.
+    Schedule* best = nullptr;
+    std::pair<Cost, Cost> least;
+    for (Schedule& shard : fresh.shards_) {
+      const std::pair cost(shard.work_of(test), shard.work());
+      if ((best != nullptr && cost >= least) || shard.span_with(test) > limit) continue;
+      best = &shard;
+      least = cost;
+    }
+    if (best != nullptr) best->add(test);
+    return best != nullptr;
+  };
+  // A test that is long by itself would find no room later.
+  std::vector<Item> long_ones;
+  std::ranges::copy_if(items, std::back_inserter(long_ones), [&](const Item& item) {
+    return item.size > 0 && tariff_->tests[item.test].own > limit / 8;
+  });
+  std::ranges::stable_sort(long_ones, std::greater(), &Item::size);
+  if (!std::ranges::all_of(long_ones, pack, &Item::test)) return std::nullopt;
+  if (!std::ranges::all_of(items, pack, &Item::test)) return std::nullopt;
+  return fresh;
+}
+
+void Allocation::rebalance() {
+  if (shards_.size() == 1) return;
+  std::vector<Item> all = items();
+  Allocation even(*tariff_, shards_.size());
+  Schedule together(*tariff_);
+  for (const Item& item : all) {
+    even.admit(item.test, unlimited);
+    together.add(item.test);
+  }
+  if (even.span() <= span()) shards_ = std::move(even.shards_);
+
+  group(all);
+  Cost too_little = together.work() / tariff_->jobs / std::ssize(shards_);
+  // The first try shows whether packing gains anything at all.
+  for (Cost limit = span() - span() / limit_precision - 1; limit > too_little;) {
+    if (std::optional<Allocation> tighter = packed(all, limit)) {
+      shards_ = std::move(tighter->shards_);
+    } else {
+      too_little = limit;
+    }
+    if (span() - too_little <= span() / limit_precision + 1) break;
+    limit = (too_little + span()) / 2;
+  }
 }
 
 bool Allocation::has(TestIndex test) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -22,7 +23,7 @@ class Allocation {
   /// The least that its shard would take with it.
   [[nodiscard]] Cost span_with(TestIndex test);
 
-  /// The same tests dealt out afresh, longest first, if the longest shard is then shorter.
+  /// Deals the same tests out afresh, so that the longest shard is as short as can be found.
   void rebalance();
 
   [[nodiscard]] bool has(TestIndex test) const;
@@ -39,6 +40,15 @@ class Allocation {
     Cost span = unlimited;
   };
   [[nodiscard]] Placement place(TestIndex test);
+
+  /// One of the tests that it has.
+  struct Item {
+    TestIndex test = 0;
+    Cost size = 0;  ///< Its work in a shard of its own. 0 for a fixture, which others bring.
+  };
+  [[nodiscard]] std::vector<Item> items() const;
+  void group(std::vector<Item>& items) const;
+  [[nodiscard]] std::optional<Allocation> packed(std::span<const Item> items, Cost limit) const;
 
   const Tariff* tariff_;
   std::vector<Schedule> shards_;

@@ -165,6 +165,14 @@ Cost Schedule::span_with(TestIndex test) {
   return result;
 }
 
+Cost Schedule::work_of(TestIndex test) const {
+  Cost work = 0;
+  for (const Step& step : steps_for(test)) {
+    work += step.cost * tariff_->launches[step.launch].slots + step.storing * tariff_->jobs;
+  }
+  return work;
+}
+
 Cost Schedule::packed_span(std::span<const LaunchIndex> launches) const {
   std::priority_queue<Cost, std::vector<Cost>, std::greater<>> ends;
   Cost span = 0;

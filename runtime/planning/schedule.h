@@ -58,6 +58,8 @@ class Schedule {
   void add(TestIndex test);
   /// What span() would be after add(test).
   [[nodiscard]] Cost span_with(TestIndex test);
+  /// What add(test) would add to work().
+  [[nodiscard]] Cost work_of(TestIndex test) const;
 
   [[nodiscard]] Cost span() const;
   /// The summed cost of its launches, each times the jobs that it takes up.
