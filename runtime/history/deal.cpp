@@ -13,7 +13,12 @@ std::vector<std::size_t> missing_shards(const Run& run, std::span<const Run> run
   std::vector<std::size_t> missing(run.deal == 0 ? 0 : run.shard_count);
   std::iota(missing.begin(), missing.end(), 0);
   for (const Run& other : runs) {
-    if (other.deal == run.deal && other.kind == RunKind::complete) std::erase(missing, other.shard);
+    // Pipelines that start from one history can deal alike, whatever their commits.
+    const bool same_commit =
+        other.commit == run.commit || other.commit.empty() || run.commit.empty();
+    if (other.deal == run.deal && same_commit && other.kind == RunKind::complete) {
+      std::erase(missing, other.shard);
+    }
   }
   return missing;
 }
@@ -30,6 +35,7 @@ std::optional<Deal> read_open_deal(History& history, const std::string& configur
 }
 
 void note_deal(History& history, const Run& run, const Deal& deal, std::span<const Run> earlier) {
+  if (run.deal == 0) return;
   Query(history, "DELETE FROM deal WHERE configuration = ?").run(run.configuration);
   std::vector<std::size_t> missing = missing_shards(run, earlier);
   if (run.kind == RunKind::complete) std::erase(missing, run.shard);

@@ -15,9 +15,10 @@ namespace paretest {
 
 /// How the tests of one plan are divided among its shards.
 struct Deal {
-  Digest digest = 0;                        ///< Of the shares, and of the last run before them.
-  Digest terms = 0;                         ///< Of the build, tests and settings that it holds for.
-  std::vector<std::vector<Digest>> shares;  ///< For each shard, the place_of() each of its tests.
+  Digest digest = 0;  ///< Of the shares, and of the last run before them.
+  Digest terms = 0;   ///< Of the build, tests and settings that it holds for.
+  /// For each shard, the place_of() each of its tests. Empty if they went by their names alone.
+  std::vector<std::vector<Digest>> shares;
 };
 
 /// The shards of the deal of `run` of which `runs` has no complete run. Ascending, from 0.
@@ -26,7 +27,7 @@ struct Deal {
 [[nodiscard]] std::optional<Deal> read_open_deal(History& history,
                                                  const std::string& configuration);
 
-/// Keeps `deal` if `run` is one of its shards and others are to come. Forgets any other deal.
+/// If `run` is a shard, keeps its `deal` while others are to come, and forgets any other deal.
 void note_deal(History& history, const Run& run, const Deal& deal, std::span<const Run> earlier);
 
 }  // namespace paretest

@@ -20,9 +20,15 @@ namespace {
 
 struct Source {
   fs::path path;
-  std::map<std::string, Run> last_runs;  ///< That ctest made, by configuration.
+  std::map<std::string, Run> last_shards;  ///< By configuration, unless superseded.
   std::vector<std::pair<Microseconds, Digest>> runs;
 };
+
+/// A job can go on after its shard, as by running its failed tests again.
+bool supersedes(const Run& run, const Run& shard) {
+  return run.kind != RunKind::imported &&
+         (run.build_stamp != shard.build_stamp || run.tests_total >= shard.tests_total);
+}
 
 Source examine(const fs::path& path) {
   std::error_code absent;
@@ -36,7 +42,12 @@ Source examine(const fs::path& path) {
   read_history(path, [&](History& history) {
     for (const Run& run : read_runs(history)) {
       source.runs.emplace_back(run.started_us, run.uid);
-      if (run.kind != RunKind::imported) source.last_runs[run.configuration] = run;
+      const auto shard = source.last_shards.find(run.configuration);
+      if (run.deal != 0) {
+        source.last_shards[run.configuration] = run;
+      } else if (shard != source.last_shards.end() && supersedes(run, shard->second)) {
+        source.last_shards.erase(shard);
+      }
     }
   });
   return source;
@@ -85,12 +96,21 @@ void copy_from(const fs::path& path, History& into, TestNames& names, Merged& me
   if (trouble_with_into) std::rethrow_exception(trouble_with_into);
 }
 
+/// Whether `run` is from the history that all the sources started with, and have since added to.
+bool is_inherited(const Run& run, std::span<const Source> sources) {
+  const auto holds_it = [&](const Source& source) {
+    return std::ranges::count(source.runs, std::pair(run.started_us, run.uid)) > 0;
+  };
+  return std::ranges::all_of(sources, holds_it) && sources.front().runs != sources.back().runs;
+}
+
 std::vector<IncompleteShards> find_incomplete(std::span<const Source> sources,
                                               std::span<const Run> runs) {
   std::vector<std::pair<const Source*, const Run*>> last_shards;
   for (const Source& source : sources) {
-    for (const auto& [configuration, run] : source.last_runs) {
-      if (!missing_shards(run, runs).empty()) last_shards.emplace_back(&source, &run);
+    for (const auto& [configuration, run] : source.last_shards) {
+      if (missing_shards(run, runs).empty() || is_inherited(run, sources)) continue;
+      last_shards.emplace_back(&source, &run);
     }
   }
   std::vector<IncompleteShards> sets;
@@ -101,7 +121,8 @@ std::vector<IncompleteShards> find_incomplete(std::span<const Source> sources,
     IncompleteShards& set = sets.emplace_back(IncompleteShards{
         source->path, run->configuration, run->shard_count, missing_shards(*run, runs)});
     for (const auto& [other_source, other] : last_shards) {
-      set.disagreed |= other->configuration == run->configuration && other->deal != run->deal &&
+      set.disagreed |= other->configuration == run->configuration &&
+                       (other->deal != run->deal || other->commit != run->commit) &&
                        std::ranges::binary_search(set.missing, other->shard);
     }
   }

@@ -23,10 +23,24 @@ bool is_awaited(const Suite& suite, const PlanRequest& request) {
          std::ranges::binary_search(missing_shards(*sibling, suite.runs), request.shard.index);
 }
 
+bool can_follow(const Suite& suite, const PlanRequest& request) {
+  return suite.open_deal && suite.open_deal->shares.size() == request.shard.count &&
+         suite.open_deal->terms == terms_of(suite, request) && is_awaited(suite, request);
+}
+
+/// It follows from the open deal alone, which siblings still have in common.
+Deal deal_by_name(const Suite& suite, const PlanRequest& request) {
+  const Deal& open = *suite.open_deal;
+  const Digest terms = terms_of(suite, request);
+  if (open.shares.empty() && open.terms == terms && is_awaited(suite, request)) return open;
+  return {combine(open.digest, request.shard.count), terms};
+}
+
 }  // namespace
 
 Deal deal_of(const Suite& suite, const PlanRequest& request, const Allocation& allocation) {
   if (request.shard.count == 1) return {};
+  if (starts_from_a_lone_shard(suite, request)) return deal_by_name(suite, request);
   Deal deal{suite.runs.empty() ? 0 : suite.runs.back().uid, terms_of(suite, request)};
   for (const Schedule& shard : allocation.shards()) {
     std::vector<Digest>& share = deal.shares.emplace_back();
@@ -40,10 +54,7 @@ Deal deal_of(const Suite& suite, const PlanRequest& request, const Allocation& a
 }
 
 std::optional<Shares> shares_to_follow(const Suite& suite, const PlanRequest& request) {
-  if (!suite.open_deal || suite.open_deal->shares.size() != request.shard.count ||
-      suite.open_deal->terms != terms_of(suite, request) || !is_awaited(suite, request)) {
-    return std::nullopt;
-  }
+  if (!can_follow(suite, request)) return std::nullopt;
   std::unordered_map<Digest, TestIndex> tests;
   for (TestIndex test = 0; test < suite.tests.size(); ++test) {
     tests[place_in(suite, suite.tests[test])] = test;
@@ -57,7 +68,20 @@ std::optional<Shares> shares_to_follow(const Suite& suite, const PlanRequest& re
 }
 
 bool starts_from_a_lone_shard(const Suite& suite, const PlanRequest& request) {
-  return suite.open_deal && !is_awaited(suite, request);
+  return request.shard.count > 1 && suite.open_deal && !can_follow(suite, request);
+}
+
+std::vector<TestIndex> share_by_name(const Suite& suite, const Shard& shard) {
+  std::vector<TestIndex> share;
+  for (TestIndex index = 0; index < suite.tests.size(); ++index) {
+    const Test& test = suite.tests[index];
+    const SuiteLaunch& launch = suite.launches[test.launch];
+    const bool splits = launch.divisible && launch.cases_known && launch.tests.size() > 1;
+    const Digest name = splits ? place_in(suite, test) : launch.identity.key;
+    // A job that is tried again must not pass by leaving its failure to another.
+    if (name % shard.count == shard.index || test.last_failed()) share.push_back(index);
+  }
+  return share;
 }
 
 }  // namespace paretest

@@ -1,6 +1,7 @@
 #pragma once
 
-// Keeps shards in agreement when they take turns on one history: see history/deal.h.
+// Keeps shards in agreement when they take turns on one history, or have each added a run to a
+// history of their own: see history/deal.h.
 
 #include <optional>
 #include <vector>
@@ -22,8 +23,11 @@ using Shares = std::vector<std::vector<TestIndex>>;
 [[nodiscard]] std::optional<Shares> shares_to_follow(const Suite& suite,
                                                      const PlanRequest& request);
 
-/// Whether the history ends in an earlier round of shards, of which it lacks some. That is the mark
-/// of shards that each keep a history of their own.
+/// Whether the history has a round of shards of which it lacks some, and which this one cannot
+/// follow. Its siblings may then each have another history, so only names can divide the tests.
 [[nodiscard]] bool starts_from_a_lone_shard(const Suite& suite, const PlanRequest& request);
+
+/// For such a shard: the tests that fall to it whatever the history, and those that last failed.
+[[nodiscard]] std::vector<TestIndex> share_by_name(const Suite& suite, const Shard& shard);
 
 }  // namespace paretest

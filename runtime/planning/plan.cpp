@@ -46,20 +46,25 @@ class Planner {
         line_groups_(requirements.groups.size()),
         coverage_(grouped_problem(suite, requirements)),
         changes_(change_problem(suite)),
-        all_(suite.tests.size()) {
+        all_(suite.tests.size()),
+        shard_(request.shard) {
     std::iota(all_.begin(), all_.end(), 0);
     value_unrecorded(suite, coverage_);
     const Allocation empty(tariff_, 1);
     for (const TestIndex test : all_) {
       coverage_.tests[test].cost = changes_.tests[test].cost = empty.least_work(test);
-      tiers_[tier_of(suite.tests[test])].push_back(test);
     }
     plan_.full_us = time_of(all_, clock_);
+    if (starts_from_a_lone_shard(suite, request)) {
+      all_ = share_by_name(suite, request.shard);
+      shard_ = {};
+    }
+    for (const TestIndex test : all_) tiers_[tier_of(suite.tests[test])].push_back(test);
   }
 
   Plan make() {
     const Cost limit = find_limit();
-    Spender spender(tariff_, request_.shard.count, limit, request_.search);
+    Spender spender(tariff_, shard_.count, limit, request_.search);
     if (const auto shares = shares_to_follow(suite_, request_)) {
       follow(*shares, spender);
     } else {
@@ -67,8 +72,9 @@ class Planner {
       spender.allocation().rebalance();
       plan_.deal = deal_of(suite_, request_, spender.allocation());
     }
+    if (request_.needs_a_test) fill_empty_share(spender);
     assess(spender, limit);
-    order(spender.allocation().shards()[request_.shard.index]);
+    order(spender.allocation().shards()[shard_.index]);
     return std::move(plan_);
   }
 
@@ -132,7 +138,21 @@ class Planner {
           return spender.allocation().span_with(one) < spender.allocation().span_with(other);
         });
     if (limit != unlimited) throw too_small(spender.allocation().span_with(cheapest));
-    if (request_.needs_a_test) spender.force({&cheapest, 1}, Reason::placeholder);
+  }
+
+  /// ctest would fail for want of a test, so it gets the cheapest, though another shard may too.
+  void fill_empty_share(Spender& spender) const {
+    const Schedule& own = spender.allocation().shards()[shard_.index];
+    Schedule empty(tariff_);
+    std::vector<std::pair<Cost, TestIndex>> costs;
+    for (TestIndex test = 0; test < suite_.tests.size(); ++test) {
+      if (own.has(test)) return;
+      costs.emplace_back(empty.span_with(test), test);
+    }
+    if (costs.empty()) return;
+    const TestIndex cheapest = std::ranges::min(costs).second;
+    spender.allocation().assign(cheapest, shard_.index);
+    spender.force({&cheapest, 1}, Reason::placeholder);
   }
 
   /// For the tests that are likely to fail. Donors are too dear to bring for every other.
@@ -184,10 +204,13 @@ class Planner {
   /// Gives each test its reason, and totals what the plan keeps and leaves.
   void assess(Spender& spender, Cost limit) {
     Allocation& allocation = spender.allocation();
-    const Schedule& own = allocation.shards()[request_.shard.index];
+    const Schedule& own = allocation.shards()[shard_.index];
     Allocation alone(tariff_, 1);
     std::vector<TestIndex> kept;
     plan_.reasons = spender.reasons();
+    for (TestIndex test = 0; test < suite_.tests.size(); ++test) {
+      if (!allocation.has(test)) plan_.reasons[test] = Reason::other_shard;
+    }
     for (const TestIndex test : all_) {
       if (allocation.has(test)) {
         kept.push_back(test);
@@ -217,9 +240,11 @@ class Planner {
   }
 
   void order(const Schedule& own) {
-    for (auto& [tier, tests] : tiers_) {
-      std::erase_if(tests, [&](TestIndex test) { return !own.has(test); });
-      std::sort(tests.begin(), tests.end());
+    std::map<Tier, std::vector<TestIndex>> chosen;
+    for (TestIndex test = 0; test < suite_.tests.size(); ++test) {
+      if (own.has(test)) chosen[tier_of(suite_.tests[test])].push_back(test);
+    }
+    for (const auto& [tier, tests] : chosen) {
       const auto ordered = fail_early_order(tier == Tier::direct ? changes_ : coverage_, tests);
       plan_.order.insert(plan_.order.end(), ordered.begin(), ordered.end());
     }
@@ -245,7 +270,9 @@ class Planner {
   std::size_t line_groups_;
   Problem coverage_;
   Problem changes_;
+  // A lone shard plans its share by name as if that were the whole suite, and it the only shard.
   std::vector<TestIndex> all_;
+  Shard shard_;
   std::map<Tier, std::vector<TestIndex>> tiers_;
   Plan plan_;
 };

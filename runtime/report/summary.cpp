@@ -128,8 +128,9 @@ std::vector<std::string> plan_summary(const Suite& suite, const Plan& plan,
                                 counted(elsewhere, "test")));
     if (starts_from_a_lone_shard(suite, request)) {
       lines.emplace_back(
-          "warning: the history ends with a shard that was never merged with its siblings; "
-          "unless all shards start from the same history, some tests may run in none");
+          "warning: the history ends with a shard that was never merged with its siblings, "
+          "so tests are divided by name. Unless every shard says this, some may run in none: "
+          "start all from one merged history");
     }
   }
   if (request.budget.kind == BudgetKind::all || suite.tests.empty()) return lines;

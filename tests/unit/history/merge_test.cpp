@@ -186,6 +186,31 @@ TEST_F(Histories, MergeNamesMissingAndDisagreeingShards) {
   EXPECT_TRUE(merge("mixed", {"first", "rival"}).incomplete.at(0).disagreed);
 }
 
+TEST_F(Histories, MergeChecksThePipelinesOwnShards) {
+  job.run.shard_count = 2;
+  job.run.tests_total = 2;
+  job.run.configuration = "Retired";
+  job.run.deal = 10;
+  run("base", {{"A", passed}});
+  job.run.configuration = "Debug";
+  job.run.deal = 11;
+  job.run.commit = "ours";
+  for (const char* name : {"first", "second", "rival"}) copy("base", name);
+  run("first", {{"A", failed}});
+  job.run.shard = 1;
+  run("second", {{"B", passed}});
+  EXPECT_TRUE(merge("whole", {"first", "second"}).incomplete.empty());
+
+  // Neither another commit's shard nor running the failed tests again makes up for a missing one.
+  job.run.commit = "theirs";
+  run("rival", {{"B", passed}});
+  job.run = {.configuration = "Debug", .started_us = job.run.started_us};
+  run("first", {{"A", passed}});
+  const std::vector<IncompleteShards> sets = merge("rival", {"first", "base"}).incomplete;
+  ASSERT_EQ(sets.size(), 1U);
+  EXPECT_EQ(sets[0].missing, std::vector<std::size_t>{1});
+}
+
 TEST_F(Histories, PruningKeepsFaultsAndStates) {
   for (job.version = 1; job.version <= 6; ++job.version) {
     run("a", {{"A", job.version % 2 == 0 ? failed : passed}, {"B", passed}});
