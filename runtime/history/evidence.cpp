@@ -3,8 +3,11 @@
 
 #include "history/evidence.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -22,7 +25,7 @@ std::vector<Verdict> unpack(std::string_view packed, std::size_t test_count) {
   const std::string bytes = decompress(packed);
   if (bytes.size() > test_count) throw MalformedBytes("a test's name is missing");
   std::vector<Verdict> verdicts(test_count);
-  std::ranges::copy(bytes, reinterpret_cast<char*>(verdicts.data()));
+  bytes.copy(reinterpret_cast<char*>(verdicts.data()), bytes.size());
   return verdicts;
 }
 
@@ -73,11 +76,18 @@ std::vector<bool> changed_only_by_linking(std::span<const Result> results, const
 }  // namespace
 
 Evidence::Evidence(History& history, const TestNames& names)
-    : history_(history), names_(names), runs_(read_runs(history)), failures_(history) {
+    : history_(history),
+      names_(names),
+      runs_(read_runs(history)),
+      failures_(history),
+      select_verdicts_(
+          std::make_unique<Query>(history, "SELECT packed FROM run_verdicts WHERE run_id = ?")) {
   for (const Run& run : runs_) indexes_.emplace_back(run.id, indexes_.size());
   std::ranges::sort(indexes_);
   if (std::ranges::count(runs_, RunKind::imported, &Run::kind) > 0) find_aliases();
 }
+
+Evidence::~Evidence() = default;
 
 void Evidence::find_aliases() {
   std::unordered_multimap<std::string_view, TestId> by_case;
@@ -107,9 +117,9 @@ TestId Evidence::canonical(TestId stored) const {
 }
 
 std::vector<Verdict> Evidence::verdicts(RunIndex run) const {
-  Query row(history_, "SELECT packed FROM run_verdicts WHERE run_id = ?");
   Blob packed;
-  if (!row.with(runs_[run].id).next(packed)) return verdicts_of(results(run), names_.size());
+  if (!select_verdicts_->with(runs_[run].id).next(packed))
+    return verdicts_of(results(run), names_.size());
   std::vector<Verdict> verdicts = unpack(packed.bytes, names_.size());
   for (const auto& [imported, recorded] : recorded_as_) {
     if (verdicts[recorded].bits == 0) verdicts[recorded] = std::exchange(verdicts[imported], {});
@@ -130,8 +140,15 @@ const StoredFailure* Evidence::failure(RunIndex run, TestId test) {
   return failures_.find(runs_[run].id, alias->second);
 }
 
-std::vector<SameCode> Evidence::same_code() const {
-  Query rows(history_, "SELECT run_id, test_id, since_uid, has_passed FROM same_code");
+std::vector<SameCode> Evidence::same_code(std::span<const TestId> tests) const {
+  std::vector<TestId> stored(tests.begin(), tests.end());
+  for (const auto& [recorded, imported] : imported_as_) {
+    if (std::ranges::binary_search(tests, recorded)) stored.push_back(imported);
+  }
+  Query rows(history_,
+             "SELECT run_id, test_id, since_uid, has_passed FROM same_code"
+             " WHERE test_id IN (SELECT value FROM json_each(?))");
+  rows.with(fmt::format("[{}]", fmt::join(stored, ",")));
   std::vector<SameCode> links;
   SameCode link;
   for (RunId run = 0; rows.next(run, link.test, link.since_uid, link.has_passed);) {
@@ -164,19 +181,22 @@ void Evidence::add(std::span<const Decision> decision) {
   }
 }
 
-bool Evidence::add(RunId id, std::span<const Result> results) {
+std::vector<TestId> Evidence::add(RunId id, std::span<const Result> results) {
   const RunIndex run = index_of(id);
   const std::vector<Verdict> now = verdicts_of(results, names_.size());
   write_verdicts(history_, id, now);
-  if (runs_[run].kind == RunKind::imported) return true;
-
-  bool is_eventful = std::ranges::any_of(now, &Verdict::failed);
-  Query insert(history_, "INSERT INTO same_code VALUES (?, ?, ?, ?)");
-  for (const SameCode& link : link(run, now, changed_only_by_linking(results, names_))) {
-    insert.run(id, link.test, link.since_uid, link.has_passed);
-    is_eventful = true;
+  std::set<TestId> eventful;
+  for (TestId test = 0; test < now.size(); ++test) {
+    if (now[test].failed()) eventful.insert(canonical(test));
   }
-  return is_eventful;
+  if (runs_[run].kind != RunKind::imported) {
+    Query insert(history_, "INSERT INTO same_code VALUES (?, ?, ?, ?)");
+    for (const SameCode& link : link(run, now, changed_only_by_linking(results, names_))) {
+      insert.run(id, link.test, link.since_uid, link.has_passed);
+      eventful.insert(canonical(link.test));
+    }
+  }
+  return {eventful.begin(), eventful.end()};
 }
 
 void Evidence::complete() {

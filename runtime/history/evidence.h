@@ -6,6 +6,7 @@
 
 #include <limits>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -59,6 +60,7 @@ struct Decision {
 class Evidence {
  public:
   Evidence(History& history, const TestNames& names);
+  ~Evidence();
 
   [[nodiscard]] History& history() const { return history_; }
   [[nodiscard]] const TestNames& names() const { return names_; }
@@ -80,16 +82,17 @@ class Evidence {
   /// Null if no detail was stored.
   [[nodiscard]] const StoredFailure* failure(RunIndex run, TestId test);
 
-  [[nodiscard]] std::vector<SameCode> same_code() const;
+  /// Those of `tests`, which are ascending.
+  [[nodiscard]] std::vector<SameCode> same_code(std::span<const TestId> tests) const;
 
   /// Oldest first.
   [[nodiscard]] std::vector<Decision> decisions() const;
 
   void add(std::span<const Decision> decision);
 
-  /// Stores the evidence of a run that add_run() has stored. Returns false if no test can have
-  /// failed on the run's code.
-  bool add(RunId id, std::span<const Result> results);
+  /// Stores the evidence of a run that add_run() has stored. Returns the tests that failed in it,
+  /// or had last failed on its code. Ascending.
+  std::vector<TestId> add(RunId id, std::span<const Result> results);
 
   /// Stores the verdicts of the runs that have none.
   void complete();
@@ -107,6 +110,7 @@ class Evidence {
   std::map<TestId, TestId> recorded_as_;
   std::map<TestId, TestId> imported_as_;
   FailureStore failures_;
+  std::unique_ptr<Query> select_verdicts_;
 };
 
 /// Stores a run's verdicts from results that still have their launches, for a caller that adds many

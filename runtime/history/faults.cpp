@@ -122,8 +122,16 @@ std::optional<std::size_t> FaultFinder::find(RunIndex run, TestId test) const {
 }
 
 Ledger derive_ledger(Evidence& evidence) {
+  std::vector<TestId> tests(evidence.names().size());
+  std::iota(tests.begin(), tests.end(), 0);
+  return derive_ledger(evidence, tests, [](std::vector<Streak>&) {});
+}
+
+Ledger derive_ledger(Evidence& evidence, std::span<const TestId> tests,
+                     const std::function<void(std::vector<Streak>&)>& narrow) {
   const std::vector<Decision> decisions = standing(evidence.decisions());
-  Streaks streaks = find_streaks(evidence, decisions);
+  Streaks streaks = find_streaks(evidence, decisions, tests);
+  narrow(streaks.regressions);
   Ledger ledger{.flaky = std::move(streaks.flaky), .never_passed = std::move(streaks.never_passed)};
   for (StreakGroup& group : group_streaks(evidence, std::move(streaks.regressions))) {
     ledger.faults.push_back(

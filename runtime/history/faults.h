@@ -3,6 +3,7 @@
 // The ledger's content: a function of the evidence and of the users' decisions, so that histories
 // that hold the same runs agree on it, in whatever order they got them. Only ids are local.
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -67,5 +68,10 @@ struct Ledger {
 
 /// The faults, oldest first and without ids.
 [[nodiscard]] Ledger derive_ledger(Evidence& evidence);
+
+/// The same as if there were only `tests`, which are ascending, and of their regressions only those
+/// that `narrow` leaves in the list.
+[[nodiscard]] Ledger derive_ledger(Evidence& evidence, std::span<const TestId> tests,
+                                   const std::function<void(std::vector<Streak>&)>& narrow);
 
 }  // namespace paretest

@@ -4,11 +4,13 @@
 
 #include "history/ledger.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "history/query.h"
+#include "support/bytes.h"
 
 namespace paretest {
 namespace {
@@ -25,24 +27,28 @@ struct StoredFault {
 
 using StoredFaults = std::map<FaultId, StoredFault>;
 
-StoredFaults read_stored(const Evidence& evidence) {
+/// Those that `condition` picks from the table of faults.
+StoredFaults read_stored(const Evidence& evidence, std::string_view condition = "TRUE") {
   StoredFaults stored;
-  FaultId id = 0;
-  Query faults(evidence.history(), "SELECT id, state FROM fault");
-  for (std::string state; faults.next(id, state);) stored[id].state = state;
+  Query faults(evidence.history(),
+               fmt::format("SELECT id, state FROM fault WHERE {}", condition).c_str());
   Query tests(evidence.history(),
-              "SELECT fault_id, first_run_id, test_id FROM fault_test ORDER BY fault_id, position");
-  RunId run = 0;
-  for (TestId test = 0; tests.next(id, run, test);) {
-    stored[id].onsets.emplace_back(evidence.index_of(run), test);
+              "SELECT first_run_id, test_id FROM fault_test WHERE fault_id = ? ORDER BY position");
+  FaultId id = 0;
+  for (std::string state; faults.next(id, state);) {
+    StoredFault& fault = stored[id] = {state};
+    tests.with(id);
+    RunId run = 0;
+    for (TestId test = 0; tests.next(run, test);) {
+      fault.onsets.emplace_back(evidence.index_of(run), test);
+    }
   }
   return stored;
 }
 
 /// A stored id goes to the fault that holds its first failure, or else another of its failures.
 /// Where two ids meet in one fault, the lower stays.
-Ledger numbered_ledger(Evidence& evidence, const StoredFaults& stored) {
-  Ledger ledger = derive_ledger(evidence);
+Ledger numbered(Ledger ledger, const Evidence& evidence, const StoredFaults& stored) {
   const FaultFinder finder(ledger.faults);
   for (const auto& [id, old] : stored) {
     Fault* heir = nullptr;
@@ -58,12 +64,74 @@ Ledger numbered_ledger(Evidence& evidence, const StoredFaults& stored) {
       ledger.retired[id] = heir == nullptr ? 0 : heir->id;
     }
   }
-  FaultId last_id = stored.empty() ? 0 : stored.rbegin()->first;
+  FaultId last_id = 0;
+  Query(evidence.history(), "SELECT coalesce(max(id), 0) FROM fault").next(last_id);
   for (Fault& fault : ledger.faults) {
     if (fault.id == 0) fault.id = ++last_id;
   }
   std::ranges::sort(ledger.faults, {}, &Fault::id);
   return ledger;
+}
+
+using Onsets = std::set<std::pair<TestId, RunIndex>>;
+
+bool holds_any(const Streak& streak, const Onsets& onsets) {
+  const auto first = onsets.lower_bound({streak.test, streak.first()});
+  return first != onsets.end() && *first <= std::pair(streak.test, streak.last());
+}
+
+/// Adds to `stored` the faults that began in one of `streaks`. Returns whether it lacked any.
+bool add_owners(const Evidence& evidence, std::span<const Streak> streaks, StoredFaults& stored) {
+  std::set<RunId> runs;
+  Onsets failures;
+  for (const Streak& streak : streaks) {
+    for (const RunIndex run : streak.failed) {
+      runs.insert(evidence.runs()[run].id);
+      failures.emplace(streak.test, run);
+    }
+  }
+  Query rows(evidence.history(),
+             "SELECT fault_id, first_run_id, test_id FROM fault_test"
+             " WHERE first_run_id IN (SELECT value FROM json_each(?))");
+  rows.with(fmt::format("[{}]", fmt::join(runs, ",")));
+  std::set<FaultId> owners;
+  FaultId id = 0;
+  RunId run = 0;
+  for (TestId test = 0; rows.next(id, run, test);) {
+    if (!stored.contains(id) &&
+        failures.contains({evidence.canonical(test), evidence.index_of(run)})) {
+      owners.insert(id);
+    }
+  }
+  stored.merge(read_stored(evidence, fmt::format("id IN ({})", fmt::join(owners, ","))));
+  return !owners.empty();
+}
+
+/// The faults that Review::unsettled stands for, after the last run, in which `eventful` tests
+/// failed or flaked. Leaves in `stored` what they replace.
+Ledger derive_unsettled(Evidence& evidence, std::span<const TestId> eventful,
+                        StoredFaults& stored) {
+  const auto last = static_cast<RunIndex>(evidence.runs().size() - 1);
+  stored = read_stored(evidence, "state IN ('open', 'dismissed')");
+  for (;;) {
+    std::set<TestId> tests(eventful.begin(), eventful.end());
+    Onsets onsets;
+    for (const auto& [id, fault] : stored) {
+      for (const auto& [run, test] : fault.onsets) {
+        tests.insert(evidence.canonical(test));
+        onsets.emplace(evidence.canonical(test), run);
+      }
+    }
+    bool has_grown = false;
+    const auto narrow = [&](std::vector<Streak>& streaks) {
+      std::erase_if(streaks, [&](const Streak& streak) {
+        return streak.ended < last && !holds_any(streak, onsets);
+      });
+      has_grown = add_owners(evidence, streaks, stored);
+    };
+    Ledger ledger = derive_ledger(evidence, std::vector(tests.begin(), tests.end()), narrow);
+    if (!has_grown) return ledger;
+  }
 }
 
 /// Writes the faults that differ from `stored`.
@@ -90,7 +158,7 @@ void write_ledger(const Evidence& evidence, const Ledger& ledger, const StoredFa
 
 void update_ledger(Evidence& evidence) {
   const StoredFaults stored = read_stored(evidence);
-  write_ledger(evidence, numbered_ledger(evidence, stored), stored);
+  write_ledger(evidence, numbered(derive_ledger(evidence), evidence, stored), stored);
 }
 
 std::string fault_news(const Evidence& evidence, const Fault& fault, RunIndex run) {
@@ -137,23 +205,27 @@ std::vector<std::string> news_of(const Evidence& evidence, const Ledger& ledger,
 
 std::vector<std::string> record_run(History& history, const TestNames& names, const Run& run,
                                     std::span<const Result> results,
-                                    std::span<const Failure> failures) {
+                                    std::span<const Failure> failures, Review review) {
   const RunId id = add_run(history, run, results, failures);
   Evidence evidence(history, names);
   const RunIndex index = evidence.index_of(id);
-  const bool is_eventful = evidence.add(id, results);
+  const std::vector<TestId> eventful = evidence.add(id, results);
   const std::vector<Run>& runs = evidence.runs();
 
   // A clean run changes nothing unless it can end a fault, falls among earlier runs, or is the
   // first to name the programs of imported tests.
   const bool follows_a_recording =
       index > 0 && index + 1 == std::ssize(runs) && runs[index - 1].kind != RunKind::imported;
-  if (!is_eventful && follows_a_recording &&
+  const bool is_routine = follows_a_recording && run.kind != RunKind::imported;
+  if (eventful.empty() && is_routine &&
       !Query(history, "SELECT 1 FROM fault WHERE state = 'open'").next()) {
     return {};
   }
-  const StoredFaults stored = read_stored(evidence);
-  const Ledger ledger = numbered_ledger(evidence, stored);
+  const bool is_partial = review == Review::unsettled && is_routine;
+  StoredFaults stored = is_partial ? StoredFaults{} : read_stored(evidence);
+  Ledger ledger =
+      is_partial ? derive_unsettled(evidence, eventful, stored) : derive_ledger(evidence);
+  ledger = numbered(std::move(ledger), evidence, stored);
   write_ledger(evidence, ledger, stored);
   return news_of(evidence, ledger, stored, index);
 }
@@ -166,7 +238,7 @@ void rebuild_ledger(History& history) {
 }
 
 Ledger read_ledger(Evidence& evidence) {
-  return numbered_ledger(evidence, read_stored(evidence));
+  return numbered(derive_ledger(evidence), evidence, read_stored(evidence));
 }
 
 void decide(Evidence& evidence, DecisionKind kind, std::span<const Streak> streaks,
@@ -199,14 +271,20 @@ RevealedFaults read_revealed_faults(History& history, const TestNames& names) {
                " JOIN run ON run.id = first_run_id JOIN test ON test.id = test_id"
                " WHERE state IN ('open', 'fixed') ORDER BY started_us, uid, name");
   Query tests(history, "SELECT test_id FROM fault_test WHERE fault_id = ?");
-  RevealedFaults revealed;
+  std::vector<std::vector<std::uint32_t>> by_test(names.size());
   std::uint32_t number = 0;
   for (FaultId id = 0; faults.next(id); ++number) {
     tests.with(id);
     for (TestId test = 0; tests.next(test);) {
-      std::vector<std::uint32_t>& list = revealed[names[test]];
+      if (test >= by_test.size()) throw MalformedBytes("a test's name is missing");
+      std::vector<std::uint32_t>& list = by_test[test];
       if (list.empty() || list.back() != number) list.push_back(number);
     }
+  }
+  RevealedFaults revealed;
+  revealed.reserve(by_test.size());
+  for (TestId test = 0; test < by_test.size(); ++test) {
+    if (!by_test[test].empty()) revealed.emplace(names[test], std::move(by_test[test]));
   }
   return revealed;
 }

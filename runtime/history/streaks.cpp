@@ -10,13 +10,14 @@ namespace {
 /// Tells which failures were on code and inputs that the test has also passed on.
 class FlakeJudge {
  public:
-  FlakeJudge(const Evidence& evidence, std::span<const Decision> decisions)
-      : runs_(evidence.runs()), links_(evidence.same_code()) {
+  FlakeJudge(const Evidence& evidence, std::span<const Decision> decisions,
+             std::span<const TestId> tests)
+      : runs_(evidence.runs()), links_(evidence.same_code(tests)) {
     std::ranges::sort(links_, {}, key_of);
     for (const SameCode& link : links_) {
       if (link.has_passed) passed_.emplace(link.test, link.since_uid);
     }
-    compare_imports(evidence);
+    compare_imports(evidence, tests);
     for (const Decision& decision : decisions) {
       if (decision.kind != DecisionKind::confirm) continue;
       confirmed_.emplace(decision.test, code_of(decision.run, decision.test));
@@ -46,7 +47,7 @@ class FlakeJudge {
   }
 
   /// Imported runs were on the same code if their user gave them the same commit.
-  void compare_imports(const Evidence& evidence) {
+  void compare_imports(const Evidence& evidence, std::span<const TestId> tests) {
     std::map<Digest, std::vector<RunIndex>> by_code;
     for (RunIndex run = 0; run < std::ssize(runs_); ++run) {
       if (runs_[run].kind == RunKind::imported) by_code[code_of(run, 0)].push_back(run);
@@ -56,9 +57,9 @@ class FlakeJudge {
       std::vector<Verdict> all(evidence.names().size());
       for (const RunIndex run : runs) {
         const std::vector<Verdict> verdicts = evidence.verdicts(run);
-        for (TestId test = 0; test < all.size(); ++test) all[test].bits |= verdicts[test].bits;
+        for (const TestId test : tests) all[test].bits |= verdicts[test].bits;
       }
-      for (TestId test = 0; test < all.size(); ++test) {
+      for (const TestId test : tests) {
         if (all[test].passed() && all[test].failed()) passed_.emplace(test, code);
       }
     }
@@ -72,8 +73,12 @@ class FlakeJudge {
 
 class StreakFinder {
  public:
-  StreakFinder(Evidence& evidence, std::span<const Decision> decisions)
-      : evidence_(evidence), judge_(evidence, decisions), totals_(evidence.names().size()) {}
+  StreakFinder(Evidence& evidence, std::span<const Decision> decisions,
+               std::span<const TestId> tests)
+      : evidence_(evidence),
+        tests_(tests),
+        judge_(evidence, decisions, tests),
+        totals_(evidence.names().size()) {}
 
   Streaks find() {
     for (RunIndex run = 0; run < std::ssize(evidence_.runs()); ++run) follow(run);
@@ -99,7 +104,7 @@ class StreakFinder {
     std::vector<Track>& tracks = tracks_[evidence_.runs()[run].configuration];
     tracks.resize(totals_.size());
     const std::vector<Verdict> verdicts = evidence_.verdicts(run);
-    for (TestId test = 0; test < verdicts.size(); ++test) {
+    for (const TestId test : tests_) {
       const Verdict verdict = verdicts[test];
       if (!verdict.decided()) continue;
       Total& total = totals_[test];
@@ -177,6 +182,7 @@ class StreakFinder {
   }
 
   Evidence& evidence_;
+  std::span<const TestId> tests_;
   FlakeJudge judge_;
   std::vector<Total> totals_;
   std::map<std::string, std::vector<Track>> tracks_;
@@ -186,8 +192,9 @@ class StreakFinder {
 
 }  // namespace
 
-Streaks find_streaks(Evidence& evidence, std::span<const Decision> decisions) {
-  return StreakFinder(evidence, decisions).find();
+Streaks find_streaks(Evidence& evidence, std::span<const Decision> decisions,
+                     std::span<const TestId> tests) {
+  return StreakFinder(evidence, decisions, tests).find();
 }
 
 }  // namespace paretest

@@ -34,7 +34,9 @@ struct Streaks {
   std::vector<FlakyTest> flaky;      ///< The highest rate first.
 };
 
-/// A failure that one of `decisions` confirms is part of a regression, whatever else is known.
-[[nodiscard]] Streaks find_streaks(Evidence& evidence, std::span<const Decision> decisions);
+/// Follows `tests`, which are ascending. A failure that one of `decisions` confirms is part of a
+/// regression, whatever else is known.
+[[nodiscard]] Streaks find_streaks(Evidence& evidence, std::span<const Decision> decisions,
+                                   std::span<const TestId> tests);
 
 }  // namespace paretest

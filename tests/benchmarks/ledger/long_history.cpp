@@ -76,7 +76,7 @@ class Project {
     run_.tests_failed = failures.size();
     const std::clock_t start = std::clock();
     if (number % 100 == 0) {
-      record_run(history_, names_, run_, results, failures);
+      record_run(history_, names_, run_, results, failures, Review::unsettled);
     } else {
       const RunId id = add_run(history_, run_, results, failures);
       Evidence(history_, names_).add(id, results);

@@ -175,6 +175,43 @@ void wander(Simulation& project, std::mt19937& random, int runs) {
   }
 }
 
+TEST(RandomHistories, ReviewingOnlyUnsettledFaultsAlmostAlwaysGivesTheSame) {
+  constexpr int seeds = 12;
+  constexpr int runs = 30;
+  int differences = 0;
+  for (unsigned seed = 0; seed < seeds; ++seed) {
+    std::mt19937 random(seed);
+    Simulation project;
+    project.review = Review::unsettled;
+    for (char letter = 'A'; letter < 'M'; ++letter) {
+      project.add_test({letter}, {std::to_string(random() % 5), std::to_string(random() % 5)});
+    }
+    const auto onsets = [&] {
+      return project.history
+          .execAndGet(
+              "SELECT count(*) || ' ' || total(test_id * 1000 + first_run_id) FROM fault_test"
+              " JOIN fault ON id = fault_id WHERE state != 'retired'")
+          .getString();
+    };
+    for (int run = 0; run < runs; ++run) {
+      project.next.branch = seed % 2 == 0 && random() % 3 == 0 ? "topic" : "main";
+      wander(project, random, 1);
+      const RevealedFaults quick =
+          read_revealed_faults(project.history, TestNames(project.history));
+      const std::string quick_onsets = onsets();
+      project.history.exec("SAVEPOINT quick");
+      rebuild_ledger(project.history);
+      const RevealedFaults full = read_revealed_faults(project.history, TestNames(project.history));
+      // However streaks are grouped, no test that revealed a fault is lost or made up.
+      EXPECT_EQ(quick.size(), full.size()) << seed << " " << run;
+      if (quick == full && quick_onsets == onsets()) project.history.exec("ROLLBACK TO quick");
+      project.history.exec("RELEASE quick");
+      differences += quick == full ? 0 : 1;
+    }
+  }
+  EXPECT_LE(differences, seeds * runs / 50);
+}
+
 TEST(RandomHistories, MergingInAnyOrderAndPruningChangeNothing) {
   for (unsigned seed = 0; seed < 20; ++seed) {
     std::mt19937 random(seed);

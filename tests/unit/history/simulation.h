@@ -77,7 +77,7 @@ class Simulation {
     next.uid = combine(next.uid, next.started_us);
     next.tests_run = results.size();
     next.tests_total = std::max(tests.size(), results.size());
-    return record_run(history, TestNames(history), next, results, failures);
+    return record_run(history, TestNames(history), next, results, failures, review);
   }
 
   /// Records these attempts at one test.
@@ -155,6 +155,7 @@ class Simulation {
   }
 
   History history{":memory:", SQLite::OPEN_READWRITE};
+  Review review = Review::all;
   Run next;  ///< The pattern for the runs to come.
   std::map<std::string, Test> tests;
   std::map<std::string, int> versions;
