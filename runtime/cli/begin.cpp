@@ -8,11 +8,12 @@
 
 #include "cli/command.h"
 #include "cli/hook_output.h"
+#include "ctest/caller.h"
 #include "ctest/cost_data.h"
 #include "ctest/inventory.h"
 #include "ctest/listing.h"
-#include "ingest/run_folder.h"
 #include "ingest/ticket.h"
+#include "ingest/waiting_runs.h"
 #include "planning/publish.h"
 #include "planning/untested.h"
 #include "project/revision.h"
@@ -173,14 +174,20 @@ void begin(const RunFolder& folder) {
   Build build = read_build(folder.build_root(), typed_build_type());
   const Invocation invocation = parent_invocation(build.source_root);
   if (invocation.runs_no_tests) return;
-  build.history = invocation.typed_folder / build.history;
+  build.history = fs::absolute(folder_of_setting("PARETEST_DB", invocation) / build.history);
   const Settings settings = read_settings(build, invocation);
   if (invocation.alters_commands) {
     return say("the tests get extra arguments, so all of them run and none is recorded");
   }
-  for (const std::string& message : recover_runs(folder)) {
-    if (!invocation.quiet) say(message);
-  }
+  const auto store_waiting = [&] {
+    for (const std::string& line : store_waiting_runs(folder)) {
+      if (!invocation.quiet) say(line);
+    }
+  };
+  // A shard must plan from the history that its siblings have, which lacks the runs that wait here.
+  const bool is_shard = settings.request.shard.count > 1;
+  save_abandoned_verdicts(folder);
+  if (!is_shard) store_waiting();
   try {
     Beginning(folder, build, invocation).prepare(settings);
   } catch (const std::exception& trouble) {
@@ -189,11 +196,13 @@ void begin(const RunFolder& folder) {
     folder.remove();
     Beginning(folder, build, invocation).prepare({});
   }
+  if (is_shard) store_waiting();
 }
 
 ExitCode run_begin() {
   const RunFolder folder = RunFolder::current();
   try {
+    folder.claim();
     begin(folder);
   } catch (const std::exception& trouble) {
     folder.remove();

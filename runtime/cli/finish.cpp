@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -108,11 +110,13 @@ ExitCode run_finish() {
     const Verdicts verdicts = take_verdicts(folder, *ticket);
     write_verdicts(folder.path(), verdicts);
     const Build build = read_build(folder.build_root(), ticket->build_type);
-    const Ingested ingested = ingest(folder.path(), *ticket, verdicts, build);
+    const Ingested ingested = ingest(folder.path(), *ticket, verdicts, build, BuildAge::as_tested);
     folder.discard();
     if (!ticket->quiet) summarise(*ticket, ingested, build);
+    std::fflush(stdout);
+    std::_Exit(0);  // See Ingested::memory.
   } catch (const std::exception& trouble) {
-    warn(trouble, "this run is not stored, and the next one will try again");
+    warn(trouble, "this run waits in the build folder, and the next one will try to store it");
     if (ticket && ticket->renumbered) {
       for (const std::string& line : ticket->plan_summary) say(line);
     }

@@ -46,6 +46,8 @@ std::size_t compact(History& history) {
 
 Recording Translator::translate(Recording recording) {
   for (Part& part : recording.parts) {
+    const std::vector<BlockWord>& words = part.footprint->blocks;
+    if (!words.empty() && words.back().function < common_) continue;
     SharedFootprint& translated = translated_[part.footprint];
     if (!translated) {
       Footprint footprint = *part.footprint;

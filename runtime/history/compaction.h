@@ -15,8 +15,9 @@ namespace paretest {
 /// Rewrites recordings from the function ids of one catalog to those of another.
 class Translator {
  public:
-  /// `into` gains the functions that it lacks.
-  Translator(const FunctionCatalog& from, FunctionCatalog& into) : from_(from), into_(into) {}
+  /// `into` gains the functions that it lacks. Both catalogs start with the same `common` ones.
+  Translator(const FunctionCatalog& from, FunctionCatalog& into, std::size_t common = 0)
+      : from_(from), into_(into), common_(common) {}
 
   /// The result's footprints last as long as the translator.
   [[nodiscard]] Recording translate(Recording recording);
@@ -26,6 +27,7 @@ class Translator {
 
   const FunctionCatalog& from_;
   FunctionCatalog& into_;
+  std::size_t common_;
   std::unordered_map<SharedFootprint, SharedFootprint> translated_;
 };
 

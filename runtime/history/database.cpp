@@ -18,8 +18,10 @@ namespace {
 
 constexpr int lock_wait_ms = 120'000;
 constexpr int large_pages = 2000;
-constexpr std::array<std::string_view, 9> state_tables = {
-    "test", "run", "fault", "fault_test", "launch", "test_state", "function", "object", "deal"};
+// The first brings the list of free pages with it.
+constexpr std::array<std::string_view, 10> state_tables = {
+    "sqlite_schema", "test",       "run",      "fault",  "fault_test",
+    "launch",        "test_state", "function", "object", "deal"};
 
 UserError damaged(const fs::path& path, std::string_view detail) {
   return {
@@ -53,10 +55,7 @@ bool is_sound(History& history, Scrutiny scrutiny) {
   const auto passes = [&](std::string_view part) {
     return history.execAndGet(fmt::format("PRAGMA quick_check({})", part)).getString() == "ok";
   };
-  if (scrutiny == Scrutiny::whole ||
-      history.execAndGet("PRAGMA page_count").getInt() < large_pages) {
-    return passes("1");
-  }
+  if (scrutiny == Scrutiny::whole || !is_large(history)) return passes("1");
   return std::ranges::all_of(state_tables, passes);
 }
 
@@ -126,6 +125,10 @@ void create_folder(const fs::path& folder) {
 
 }  // namespace
 
+bool is_large(History& history) {
+  return history.execAndGet("PRAGMA page_count").getInt() >= large_pages;
+}
+
 bool read_history(const fs::path& path, const std::function<void(History&)>& read,
                   Scrutiny scrutiny) {
   std::error_code reported_on_opening;
@@ -152,11 +155,12 @@ void require_history(const fs::path& path, const std::function<void(History&)>& 
   }
 }
 
-void update_history(const fs::path& path, const std::function<void(History&)>& update) {
+void update_history(const fs::path& path, const std::function<void(History&)>& update,
+                    Scrutiny scrutiny) {
   create_folder(path.parent_path());
   with_database(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, [&](History& history) {
     history.exec("PRAGMA cache_size = -65536; BEGIN IMMEDIATE");
-    upgrade(history, check_format(history, path));
+    upgrade(history, check_format(history, path, scrutiny));
     update(history);
     history.exec("COMMIT");
   });

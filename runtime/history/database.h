@@ -16,11 +16,14 @@ namespace paretest {
 /// An open history, inside a transaction. Only the functions of this folder look into it.
 using History = SQLite::Database;
 
-/// How much of the file is checked for damage before it is read.
+/// How much of the file is checked for damage before it is used.
 enum class Scrutiny {
   whole,
   state,  ///< In a large file, not the tables that grow with each run, which planning never reads.
 };
+
+/// Whether work that grows with the whole history would be noticed.
+[[nodiscard]] bool is_large(History& history);
 
 /// Calls `read` on a consistent view of the history. Takes no write lock. Returns false, without
 /// calling it, if there is no history yet.
@@ -33,7 +36,8 @@ void require_history(const fs::path& path, const std::function<void(History&)>& 
 
 /// Calls `update` in one transaction, on a history that is created if need be. Waits for other
 /// writers. If anything throws, the file stays as it was.
-void update_history(const fs::path& path, const std::function<void(History&)>& update);
+void update_history(const fs::path& path, const std::function<void(History&)>& update,
+                    Scrutiny scrutiny = Scrutiny::whole);
 
 /// Gives the free pages of an existing history back to the file system, in one transaction.
 void shrink_history(const fs::path& path);

@@ -158,6 +158,7 @@ Recording RecordingStore::load(std::string_view ids, std::size_t catalog_size) {
     auto& footprint = footprints_[id];
     if (!footprint) {
       footprint = std::make_shared<Footprint>(decode_footprint(ByteReader(get(id)), catalog_size));
+      stored_[footprint.get()] = id;
     }
     recording.parts.push_back({role, footprint});
   }

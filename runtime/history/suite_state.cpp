@@ -1,5 +1,7 @@
 #include "history/suite_state.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "history/recording_store.h"
@@ -40,27 +42,34 @@ std::string pack_cases(std::span<const Digest> cases) {
 
 }  // namespace
 
-SuiteState read_suite_state(History& history, const TestNames& names,
-                            const std::string& configuration,
-                            const std::function<bool(Digest key)>& wanted) {
-  SuiteState state{read_catalog(history)};
-  RecordingStore store(history);
+StateStore::StateStore(History& history, std::string configuration)
+    : history_(history),
+      configuration_(std::move(configuration)),
+      recordings_(std::make_unique<RecordingStore>(history)) {}
+
+StateStore::~StateStore() = default;
+
+LaunchStates StateStore::read(const TestNames& names,
+                              const std::function<bool(Digest key)>& wanted) {
+  LaunchStates states;
   Query launches(
-      history,
+      history_,
       "SELECT id, key, name, overhead_us, listed, last_run_us, cases, cases_us FROM launch"
       " WHERE configuration = ?");
-  Query tests(history,
+  Query tests(history_,
               "SELECT test_id, outcome, last_run_us, judged_us, cpu_us, wait_us, suite_us,"
               " instructions, command, declared_inputs, recording FROM test_state"
               " WHERE launch_id = ?");
-  launches.with(configuration);
+  launches.with(configuration_);
   std::int64_t launch_id = 0;
   Blob cases;
   for (LaunchState launch;
        launches.next(launch_id, launch.key, launch.name, launch.overhead_us, launch.listed,
                      launch.last_run_us, cases, launch.cases_us);) {
-    LaunchState& kept = state.launches[launch.key] = launch;
+    if (!wanted(launch.key)) continue;
+    LaunchState& kept = states[launch.key] = launch;
     for (ByteReader reader(cases.bytes); !reader.done();) kept.cases.push_back(reader.word());
+    kept.tests.reserve(kept.cases.size());
     tests.with(launch_id);
     TestId test_id = 0;
     std::string outcome;
@@ -71,38 +80,66 @@ SuiteState read_suite_state(History& history, const TestNames& names,
       TestState& added = kept.tests.emplace_back(test);
       added.name = names[test_id];
       added.outcome = outcome_named(outcome);
-      if (wanted(launch.key)) added.recording = store.load(recording.bytes, state.catalog.size());
+      added.unloaded = recording.bytes;
     }
     keep_listed_tests(kept);
+  }
+  return states;
+}
+
+void StateStore::load(TestState& test, std::size_t catalog_size) {
+  if (test.unloaded.empty()) return;
+  test.recording = recordings_->load(test.unloaded, catalog_size);
+  test.unloaded.clear();
+}
+
+void StateStore::write(TestNames& names, const SuiteState& state, std::span<const Digest> keys) {
+  write_catalog(history_, state.catalog);
+  Query put_launch(history_,
+                   "INSERT INTO launch VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"
+                   " ON CONFLICT DO UPDATE SET name = ?3, overhead_us = ?4, listed = ?5,"
+                   " last_run_us = ?6, cases = ?7, cases_us = ?8");
+  Query find_launch(history_, "SELECT id FROM launch WHERE configuration = ? AND key = ?");
+  Query clear(history_,
+              "DELETE FROM test_state WHERE launch_id = ?"
+              " AND test_id NOT IN (SELECT value FROM json_each(?))");
+  Query put_test(history_, "INSERT INTO test_state VALUES (?,?,?,?,?, ?,?,?,?,?, ?,?)");
+  for (const Digest key : keys) {
+    const LaunchState& launch = state.launches.at(key);
+    put_launch.run(configuration_, key, launch.name, launch.overhead_us, launch.listed,
+                   launch.last_run_us, Blob{pack_cases(launch.cases)}, launch.cases_us);
+    std::int64_t launch_id = 0;
+    find_launch.with(configuration_, key).next(launch_id);
+    std::vector<TestId> unaltered;
+    for (const TestState& test : launch.tests) {
+      if (!test.unloaded.empty()) unaltered.push_back(names.intern(test.name));
+    }
+    clear.run(launch_id, fmt::format("[{}]", fmt::join(unaltered, ",")));
+    for (const TestState& test : launch.tests) {
+      if (!test.unloaded.empty()) continue;
+      put_test.run(launch_id, names.intern(test.name), name_of(test.outcome), test.last_run_us,
+                   test.judged_us, test.cpu_us, test.wait_us, test.suite_us, test.instructions,
+                   test.command, test.declared_inputs, Blob{recordings_->store(test.recording)});
+    }
+  }
+  recordings_->drop_unused();
+}
+
+SuiteState read_suite_state(History& history, const TestNames& names,
+                            const std::string& configuration,
+                            const std::function<bool(Digest key)>& wanted) {
+  StateStore store(history, configuration);
+  SuiteState state{read_catalog(history), store.read(names, [](Digest) { return true; })};
+  for (auto& [key, launch] : state.launches) {
+    if (!wanted(key)) continue;
+    for (TestState& test : launch.tests) store.load(test, state.catalog.size());
   }
   return state;
 }
 
 void write_suite_state(History& history, TestNames& names, const std::string& configuration,
                        const SuiteState& state, std::span<const Digest> keys) {
-  write_catalog(history, state.catalog);
-  RecordingStore store(history);
-  Query put_launch(history,
-                   "INSERT INTO launch VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"
-                   " ON CONFLICT DO UPDATE SET name = ?3, overhead_us = ?4, listed = ?5,"
-                   " last_run_us = ?6, cases = ?7, cases_us = ?8");
-  Query find_launch(history, "SELECT id FROM launch WHERE configuration = ? AND key = ?");
-  Query clear(history, "DELETE FROM test_state WHERE launch_id = ?");
-  Query put_test(history, "INSERT INTO test_state VALUES (?,?,?,?,?, ?,?,?,?,?, ?,?)");
-  for (const Digest key : keys) {
-    const LaunchState& launch = state.launches.at(key);
-    put_launch.run(configuration, key, launch.name, launch.overhead_us, launch.listed,
-                   launch.last_run_us, Blob{pack_cases(launch.cases)}, launch.cases_us);
-    std::int64_t launch_id = 0;
-    find_launch.with(configuration, key).next(launch_id);
-    clear.run(launch_id);
-    for (const TestState& test : launch.tests) {
-      put_test.run(launch_id, names.intern(test.name), name_of(test.outcome), test.last_run_us,
-                   test.judged_us, test.cpu_us, test.wait_us, test.suite_us, test.instructions,
-                   test.command, test.declared_inputs, Blob{store.store(test.recording)});
-    }
-  }
-  store.drop_unused();
+  StateStore(history, configuration).write(names, state, keys);
 }
 
 }  // namespace paretest

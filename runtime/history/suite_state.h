@@ -3,6 +3,7 @@
 // The latest that is known about each test of one configuration: what planning starts from.
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,6 +18,8 @@
 
 namespace paretest {
 
+class RecordingStore;
+
 /// A test as one launch runs it. CPU times are as on a machine of pace 1: see Run::pace.
 struct TestState {
   std::string name;
@@ -30,6 +33,8 @@ struct TestState {
   Digest declared_inputs = 0;  ///< Of the files named in paretest_inputs(), likewise.
   Microseconds judged_us = 0;  ///< When the run that decided `outcome` started. A skip does not.
   Recording recording;         ///< Has no program if the test is not a GoogleTest case.
+  /// Its recording in stored form, until that is loaded. Such a state must not be altered.
+  std::string unloaded;
 };
 
 /// One CTest test. It holds its GoogleTest cases, or else one test that stands for itself.
@@ -51,9 +56,33 @@ struct LaunchState {
   }
 };
 
+using LaunchStates = std::unordered_map<Digest, LaunchState>;
+
 struct SuiteState {
   FunctionCatalog catalog;
-  std::unordered_map<Digest, LaunchState> launches;
+  LaunchStates launches;
+};
+
+/// The states of one configuration, for a caller that needs only some of their recordings.
+class StateStore {
+ public:
+  StateStore(History& history, std::string configuration);
+  ~StateStore();
+
+  /// The launches that are `wanted`, with no recording loaded. Otherwise as read_suite_state().
+  [[nodiscard]] LaunchStates read(const TestNames& names,
+                                  const std::function<bool(Digest key)>& wanted);
+
+  /// Does nothing if the recording is loaded already.
+  void load(TestState& test, std::size_t catalog_size);
+
+  /// As write_suite_state(). Footprints that this store has loaded cost nothing to write.
+  void write(TestNames& names, const SuiteState& state, std::span<const Digest> keys);
+
+ private:
+  History& history_;
+  std::string configuration_;
+  std::unique_ptr<RecordingStore> recordings_;
 };
 
 /// Reads the launches of `configuration`. Those that `wanted` refuses come without recordings.

@@ -8,6 +8,8 @@
 
 #include "history/compaction.h"
 #include "history/ledger.h"
+#include "history/recording_store.h"
+#include "ingest/benches.h"
 #include "ingest/ranking.h"
 #include "ingest/state_update.h"
 #include "planning/requirements.h"
@@ -20,6 +22,12 @@ namespace {
 constexpr Microseconds longest_gap_us = 3000;
 // The commit comes after the run's own row is written.
 constexpr Microseconds commit_us = 10'000;
+// Beside this much testing, going through a whole history is not noticed, however large it is.
+constexpr Microseconds long_run_us = 30'000'000;
+
+bool is_long(const Ticket& ticket, const Verdicts& verdicts) {
+  return verdicts.ended_us - ticket.run.started_us >= long_run_us;
+}
 
 Novelty novelty_of(Reach reach) {
   switch (reach) {
@@ -63,33 +71,36 @@ bool has_cut_spool(const LaunchEvidence& evidence, std::span<const std::string> 
 class Ingest {
  public:
   Ingest(History& history, const Ticket& ticket, const Verdicts& verdicts, const Build& build,
-         std::span<const LaunchEvidence> evidence)
+         BuildAge age, std::vector<LaunchEvidence> evidence)
       : history_(history),
         ticket_(ticket),
         verdicts_(verdicts),
-        evidence_(evidence),
-        workspace_(build),
+        build_(build),
+        age_(age),
+        evidence_(std::move(evidence)),
         names_(history),
-        earlier_runs_(read_own_runs(history, ticket.run.configuration)),
+        state_{read_catalog(history)},
         done_{ticket.run} {
-    for (const LaunchEvidence& launch : evidence) keys_.push_back(launch.launch->identity.key);
-    const std::unordered_set<Digest> ran(keys_.begin(), keys_.end());
-    state_ = read_suite_state(history, names_, ticket.run.configuration,
-                              [&](Digest key) { return ran.contains(key); });
+    for (const LaunchEvidence& launch : evidence_) keys_.push_back(launch.launch->identity.key);
   }
 
   Ingested store() {
-    observe_launches();
+    StateStore store(history_, ticket_.run.configuration);
+    benches_.emplace(build_, state_.catalog, ticket_.run.started_us, evidence_,
+                     [&] { read_states(store); });
+    observe_launches(store);
     log_results();
     measure_run();
     update_states();
-    write_suite_state(history_, names_, ticket_.run.configuration, state_, keys_);
+    store.write(names_, state_, keys_);
     tidy_catalog(history_, ticket_.run.budget.empty() ? Tidying::when_due : Tidying::when_overdue);
     Run run = done_.run;
     if (run.kind == RunKind::complete) run.finish_us = now_us() - verdicts_.ended_us + commit_us;
     run.started_us = stored_start_us();
     note_deal(history_, run, ticket_.deal, earlier_runs_);
-    done_.fault_news = record_run(history_, names_, run, results_, failures_);
+    const Review review =
+        is_large(history_) && !is_long(ticket_, verdicts_) ? Review::unsettled : Review::all;
+    done_.fault_news = record_run(history_, names_, run, results_, failures_, review);
     return std::move(done_);
   }
 
@@ -105,48 +116,71 @@ class Ingest {
   }
 
   [[nodiscard]] Digest declared_inputs(const std::string& test, const TicketLaunch& launch) const {
-    return declared_inputs_of(test, launch.name, workspace_.build(), ticket_.declared_inputs);
+    return declared_inputs_of(test, launch.name, build_, ticket_.declared_inputs);
   }
 
-  void observe_launches() {
-    Assembler assembler(workspace_, state_.catalog, ticket_.run.started_us);
-    for (const LaunchEvidence& evidence : evidence_) {
-      std::vector<std::vector<CaseRecording>> recordings;
-      for (const Trace& trace : evidence.traces) {
-        recordings.push_back(
-            assembler.assemble(trace, evidence.launch->identity.only_test.empty()));
-      }
-      std::vector<std::string> known;
-      for (const TestState& test : state_.launches[evidence.launch->identity.key].tests) {
-        known.push_back(test.name);
-      }
-      attempts_.push_back(observe(evidence, recordings, known, workspace_.build(), interrupted()));
-      if (!ticket_.unusual_cases &&
-          std::ranges::any_of(attempts_.back(), &LaunchAttempt::matched_nothing)) {
-        done_.empty_launches.push_back(evidence.launch->name);
-      }
-      if (has_cut_spool(evidence, known)) ++done_.cut_spools;
+  /// Under a budget, most recordings are not needed.
+  void read_states(StateStore& store) {
+    earlier_runs_ = read_own_runs(history_, ticket_.run.configuration);
+    const std::unordered_set<Digest> ran(keys_.begin(), keys_.end());
+    state_.launches = store.read(names_, [&](Digest key) { return ran.contains(key); });
+    if (!ticket_.run.budget.empty()) return;
+    for (auto& [key, launch] : state_.launches) {
+      for (TestState& test : launch.tests) store.load(test, stored_functions_);
     }
   }
 
+  void observe_launches(StateStore& store) {
+    for (std::size_t index = 0; index < evidence_.size(); ++index) {
+      std::vector<TestState>& tests = state_.launches[keys_[index]].tests;
+      std::vector<std::string> known;
+      known.reserve(tests.size());
+      for (const TestState& test : tests) known.push_back(test.name);
+      attempts_.push_back(
+          observe(evidence_[index], benches_->recordings(index), known, build_, interrupted()));
+      if (!ticket_.unusual_cases &&
+          std::ranges::any_of(attempts_.back(), &LaunchAttempt::matched_nothing)) {
+        done_.empty_launches.push_back(evidence_[index].launch->name);
+      }
+      if (has_cut_spool(evidence_[index], known)) ++done_.cut_spools;
+      if (ticket_.run.budget.empty()) continue;
+
+      std::unordered_set<std::string_view> ran;
+      for (const LaunchAttempt& attempt : attempts_.back()) {
+        for (const Observation& seen : attempt.observations) ran.insert(seen.test);
+      }
+      for (TestState& test : tests) {
+        if (ran.contains(test.name)) store.load(test, stored_functions_);
+      }
+    }
+  }
+
+  /// What had changed for a test by the time of the run. A newer build cannot tell: were the change
+  /// undone in it, a failure would look like a flake.
+  [[nodiscard]] Change change_of(const TestState& test, std::size_t index) {
+    if (age_ == BuildAge::newer) return {Reach::unknown};
+    const TicketLaunch& launch = *evidence_[index].launch;
+    return change_since(test, launch.identity, declared_inputs(test.name, launch),
+                        benches_->finder(index));
+  }
+
   void log_results() {
-    ChangeFinder finder(workspace_, state_.catalog);
     Ranking ranking;
     for (std::size_t index = 0; index < evidence_.size(); ++index) {
       const TicketLaunch& launch = *evidence_[index].launch;
+      const LaunchState& stored = state_.launches[keys_[index]];
       std::unordered_map<std::string_view, Change> changes;
-      for (const TestState& test : state_.launches[launch.identity.key].tests) {
-        changes[test.name] =
-            change_since(test, launch.identity, declared_inputs(test.name, launch), finder);
-        ranking.add(launch.identity.key, state_.launches[launch.identity.key], test,
-                    changes[test.name]);
-        keep_likely_suspects(changes[test.name].functions, test.recording);
+      for (const TestState& test : stored.tests) {
+        if (!test.unloaded.empty()) continue;
+        Change& change = changes[test.name] = change_of(test, index);
+        ranking.add(keys_[index], stored, test, change);
+        keep_likely_suspects(change.functions, test.recording);
       }
       std::unordered_map<std::string_view, Outcome> last;
       for (const LaunchAttempt& attempt : attempts_[index]) {
         for (const Observation& seen : attempt.observations) {
           const auto change = changes.find(seen.test);
-          log_result(launch, attempt, seen, change == changes.end() ? nullptr : &change->second);
+          log_result(index, attempt, seen, change == changes.end() ? nullptr : &change->second);
           last[seen.test] = seen.outcome;
         }
       }
@@ -165,7 +199,7 @@ class Ingest {
     }
   }
 
-  void log_result(const TicketLaunch& launch, const LaunchAttempt& attempt, const Observation& seen,
+  void log_result(std::size_t index, const LaunchAttempt& attempt, const Observation& seen,
                   const Change* change) {
     const bool alone = attempt.inventory && attempt.inventory->size() == 1 &&
                        attempt.observations.size() == 1 && attempt.overhead_us;
@@ -177,7 +211,7 @@ class Ingest {
         alone ? std::max(seen.wall_us, attempt.wall_us - attempt.queued_us) : seen.wall_us;
     result.cpu_us = seen.cpu_us;
     result.instructions = seen.recorded.instructions;
-    result.launch = launch.identity.key;
+    result.launch = keys_[index];
     results_.push_back(result);
     if (seen.recorded.recording.program && !seen.recorded.instructions) ++done_.uncounted_cases;
 
@@ -193,7 +227,7 @@ class Ingest {
       std::string& name = function_names_[function];
       if (name.empty()) {
         name = demangle(state_.catalog[function].symbol);
-        note_source(name, function, seen.recorded.recording);
+        note_source(name, function, seen.recorded.recording, benches_->workspace(index));
       }
       failure.suspects.push_back(name);
       suspect_functions_.try_emplace(name, function);
@@ -201,9 +235,10 @@ class Ingest {
     for (const std::string& input : change->inputs) failure.suspects.push_back(shown_path(input));
   }
 
-  void note_source(const std::string& name, FunctionId function, const Recording& recording) {
+  void note_source(const std::string& name, FunctionId function, const Recording& recording,
+                   Workspace& workspace) {
     const Program* program =
-        recording.program ? workspace_.program(recording.program->modules) : nullptr;
+        recording.program ? workspace.program(recording.program->modules) : nullptr;
     if (program == nullptr) return;
     const std::optional<FunctionIndex> index = program->find_key(state_.catalog[function].key);
     if (!index || program->functions()[*index].block_count == 0) return;
@@ -266,15 +301,18 @@ class Ingest {
   }
 
   void update_states() {
-    ChangeFinder finder(workspace_, state_.catalog);
+    FootprintReuser reuser;
     for (std::size_t index = 0; index < evidence_.size(); ++index) {
       const TicketLaunch& launch = *evidence_[index].launch;
       const StateUpdate update{
-          stored_start_us(), done_.run.pace, ticket_.unusual_cases,
+          stored_start_us(),
+          done_.run.pace,
+          ticket_.unusual_cases,
           [&](const std::string& test) { return declared_inputs(test, launch); },
           [&](const Recording& recording) {
-            return finder.since(recording).reach <= Reach::unknown;
-          }};
+            return benches_->finder(index).since(recording).reach <= Reach::unknown;
+          },
+          [&](const Recording& before, Recording& now) { reuser.reuse(before, now); }};
       if (attempts_[index].empty()) continue;
       update_state(state_.launches[keys_[index]], launch, attempts_[index].back(), update);
     }
@@ -283,13 +321,16 @@ class Ingest {
   History& history_;
   const Ticket& ticket_;
   const Verdicts& verdicts_;
-  std::span<const LaunchEvidence> evidence_;
-  Workspace workspace_;
+  const Build& build_;
+  BuildAge age_;
+  std::vector<LaunchEvidence> evidence_;
   TestNames names_;
   std::vector<Run> earlier_runs_;
   Microseconds opened_us_ = now_us();
   SecretMask secrets_;
   SuiteState state_;
+  std::size_t stored_functions_ = state_.catalog.size();
+  std::optional<Benches> benches_;
   std::vector<Digest> keys_;                          // For each launch of the evidence.
   std::vector<std::vector<LaunchAttempt>> attempts_;  // Likewise.
   std::vector<Result> results_;
@@ -306,16 +347,21 @@ class Ingest {
 }  // namespace
 
 Ingested ingest(const fs::path& run_folder, const Ticket& ticket, const Verdicts& verdicts,
-                const Build& build) {
-  const std::vector<LaunchEvidence> evidence =
+                const Build& build, BuildAge age) {
+  std::vector<LaunchEvidence> evidence =
       gather_evidence(ticket, verdicts.attempts, read_traces(run_folder));
   Ingested ingested{ticket.run};
   // A shard is stored even with no tests, so that a merge can tell that none is missing.
   if (evidence.empty() && (ticket.run.deal == 0 || verdicts.ended_us == 0)) return ingested;
-  update_history(ticket.history, [&](History& history) {
+  const auto store = [&](History& history) {
     if (has_run(history, ticket.run.uid)) return;
-    ingested = Ingest(history, ticket, verdicts, build, evidence).store();
-  });
+    const auto work =
+        std::make_shared<Ingest>(history, ticket, verdicts, build, age, std::move(evidence));
+    ingested = work->store();
+    ingested.memory = work;
+  };
+  update_history(ticket.history, store,
+                 is_long(ticket, verdicts) ? Scrutiny::whole : Scrutiny::state);
   return ingested;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -19,11 +20,17 @@ struct Ingested {
   std::vector<std::string> empty_launches;  ///< Those whose GoogleTest filter matched no case.
   std::size_t cut_spools = 0;       ///< Launches that passed, but whose spool file ends early.
   std::size_t uncounted_cases = 0;  ///< Cases that ran, but for which nothing was counted.
+  /// All that the work used. Freeing it takes a tenth of the time, which a process can save by
+  /// exiting first.
+  std::shared_ptr<const void> memory;
 };
+
+/// Whether something has been linked since a run's tests.
+enum class BuildAge { as_tested, newer };
 
 /// Moves what a run folder holds into the history, in one transaction. Does nothing for a run that
 /// is there already, or in which no test ran. Throws UserError if the history cannot be written.
 Ingested ingest(const fs::path& run_folder, const Ticket& ticket, const Verdicts& verdicts,
-                const Build& build);
+                const Build& build, BuildAge age);
 
 }  // namespace paretest

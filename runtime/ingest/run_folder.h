@@ -24,8 +24,13 @@ class RunFolder {
 
   /// The other folders of this build, oldest first.
   [[nodiscard]] std::vector<RunFolder> others() const;
-  /// Whether its ctest is still running. Only for one of others().
-  [[nodiscard]] bool in_use() const;
+  /// Whether its ctest is running where this process can see it. Only for one of others().
+  [[nodiscard]] bool has_local_ctest() const;
+  /// Whether discard() has begun on it.
+  [[nodiscard]] bool is_discarded() const;
+
+  /// Marks it as under way for as long as the calling ctest lives. Comes before all other use.
+  void claim() const;
 
   void remove() const;
   /// The same for a run that is stored, without keeping ctest waiting.
@@ -34,9 +39,5 @@ class RunFolder {
  private:
   fs::path path_;
 };
-
-/// Stores the runs that ended without `paretest finish` getting them into the history.
-/// Returns a message for each thing that the user should know.
-[[nodiscard]] std::vector<std::string> recover_runs(const RunFolder& current);
 
 }  // namespace paretest

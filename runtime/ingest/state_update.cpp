@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -13,17 +14,22 @@ constexpr double same_work_tolerance = 0.1;
 // Bounds what a recording gathers over a long series of partial runs.
 constexpr std::size_t most_parts = 200;
 
-/// One observation for each test. A case runs many times in an attempt under --gtest_repeat.
-std::vector<Observation> by_test(const LaunchAttempt& attempt) {
-  std::vector<Observation> merged;
-  std::unordered_map<std::string_view, std::size_t> positions;
+/// One observation for each test. A case runs many times in an attempt under --gtest_repeat, and
+/// the sum of those is kept in `sums`.
+std::vector<const Observation*> by_test(const LaunchAttempt& attempt,
+                                        std::deque<Observation>& sums) {
+  std::vector<const Observation*> merged;
+  std::unordered_map<std::string_view, std::pair<std::size_t, Observation*>> earlier;
+  earlier.reserve(attempt.observations.size());
   for (const Observation& seen : attempt.observations) {
-    const auto [entry, added] = positions.try_emplace(seen.test, merged.size());
+    const auto [entry, added] = earlier.try_emplace(seen.test, merged.size(), nullptr);
     if (added) {
-      merged.push_back(seen);
+      merged.push_back(&seen);
       continue;
     }
-    Observation& sum = merged[entry->second];
+    auto& [position, own_sum] = entry->second;
+    if (own_sum == nullptr) merged[position] = own_sum = &sums.emplace_back(*merged[position]);
+    Observation& sum = *own_sum;
     if (sum.outcome == Outcome::skipped || is_failure(seen.outcome)) sum.outcome = seen.outcome;
     sum.wall_us += seen.wall_us;
     sum.cpu_us += seen.cpu_us;
@@ -116,18 +122,32 @@ void apply_inventory(LaunchState& state, const TicketLaunch& launch, const Launc
   }
 }
 
-std::unordered_map<std::string, std::size_t> positions_in(const LaunchState& state) {
-  std::unordered_map<std::string, std::size_t> positions;
+/// It lasts until a test of `state` moves.
+std::unordered_map<std::string_view, std::size_t> positions_in(const LaunchState& state) {
+  std::unordered_map<std::string_view, std::size_t> positions;
+  positions.reserve(state.tests.size());
   for (const TestState& test : state.tests) positions.emplace(test.name, positions.size());
   return positions;
 }
 
 }  // namespace
 
+void FootprintReuser::reuse(const Recording& before, Recording& now) {
+  for (std::size_t part = 0; part < std::min(before.parts.size(), now.parts.size()); ++part) {
+    SharedFootprint& fresh = now.parts[part].footprint;
+    const SharedFootprint& stored = before.parts[part].footprint;
+    const auto [entry, added] = choices_.try_emplace(fresh);
+    if (added) entry->second = *fresh == *stored ? stored : fresh;
+    fresh = entry->second;
+  }
+}
+
 void measure_pace(const LaunchState& stored, const LaunchAttempt& attempt, PaceMeter& meter) {
   if (attempt.overhead_us) meter.add(static_cast<double>(stored.overhead_us), *attempt.overhead_us);
   const auto positions = positions_in(stored);
-  for (const Observation& seen : by_test(attempt)) {
+  std::deque<Observation> sums;
+  for (const Observation* observation : by_test(attempt, sums)) {
+    const Observation& seen = *observation;
     const auto position = positions.find(seen.test);
     if (position == positions.end() || seen.outcome != Outcome::passed) continue;
     const TestState& test = stored.tests[position->second];
@@ -144,18 +164,24 @@ void update_state(LaunchState& state, const TicketLaunch& launch, const LaunchAt
     const bool comparable = state.overhead_us > 0 && measured_us > 0;
     state.overhead_us = comparable ? (state.overhead_us + measured_us) / 2 : measured_us;
   }
-  auto positions = positions_in(state);
-  std::vector<Observation> observations = by_test(attempt);
+  std::deque<Observation> sums;
+  const std::vector<const Observation*> observations = by_test(attempt, sums);
+  const auto positions = positions_in(state);
+  std::vector<TestState> new_tests;
   const bool is_partial = update.unusual_cases ||
                           (attempt.inventory && observations.size() < attempt.inventory->size());
-  for (Observation& seen : observations) {
-    if (!attempt.judged && !is_failure(seen.outcome)) continue;
-    const auto [position, is_new] = positions.try_emplace(seen.test, state.tests.size());
-    if (is_new) state.tests.push_back({seen.test});
-    TestState& test = state.tests[position->second];
+  for (const Observation* observation : observations) {
+    if (!attempt.judged && !is_failure(observation->outcome)) continue;
+    Observation seen = *observation;
+    const auto position = positions.find(seen.test);
+    const bool is_new = position == positions.end();
+    TestState& test =
+        is_new ? new_tests.emplace_back(TestState{seen.test}) : state.tests[position->second];
     if (is_partial) keep_inherited(test.recording, seen.recorded.recording, update);
+    update.reuse(test.recording, seen.recorded.recording);
     update_test(test, seen, is_new, launch, update);
   }
+  std::ranges::move(new_tests, std::back_inserter(state.tests));
   if (state.last_run_us > update.run_started_us) return;
   state.key = launch.identity.key;
   state.name = launch.name;

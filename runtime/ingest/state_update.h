@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <unordered_map>
 
 #include "history/suite_state.h"
 #include "ingest/observation.h"
@@ -11,12 +12,23 @@ namespace paretest {
 /// Tells `meter` how long an attempt took over work that `stored` has times for.
 void measure_pace(const LaunchState& stored, const LaunchAttempt& attempt, PaceMeter& meter);
 
+/// Most footprints come out as they did last time, and those that are stored need no encoding.
+class FootprintReuser {
+ public:
+  /// Gives `now` those footprints of `before` that equal its own.
+  void reuse(const Recording& before, Recording& now);
+
+ private:
+  std::unordered_map<SharedFootprint, SharedFootprint> choices_;
+};
+
 struct StateUpdate {
   Microseconds run_started_us = 0;
   double pace = 1;
   bool unusual_cases = false;  ///< As in the ticket.
   std::function<Digest(const std::string& test)> declared_inputs;
   std::function<bool(const Recording&)> is_current;  ///< Nothing in it has changed.
+  std::function<void(const Recording& before, Recording& now)> reuse = [](auto&, auto&) {};
 };
 
 /// Brings a launch's state up to date with its last attempt of a run.

@@ -108,6 +108,10 @@ void write_verdicts(const fs::path& run_folder, const Verdicts& verdicts) {
   save(run_folder / "verdicts", verdicts);
 }
 
+bool has_ticket(const fs::path& run_folder) {
+  return fs::exists(run_folder / "ticket");
+}
+
 std::optional<Ticket> read_ticket(const fs::path& run_folder) {
   return load<Ticket>(run_folder / "ticket");
 }

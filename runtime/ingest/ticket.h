@@ -45,6 +45,9 @@ struct Verdicts {
 void write_ticket(const fs::path& run_folder, const Ticket& ticket);
 void write_verdicts(const fs::path& run_folder, const Verdicts& verdicts);
 
+/// Without one, the run never came to its tests.
+[[nodiscard]] bool has_ticket(const fs::path& run_folder);
+
 /// Each returns nothing if its file is absent, cut short, or from another version.
 [[nodiscard]] std::optional<Ticket> read_ticket(const fs::path& run_folder);
 [[nodiscard]] std::optional<Verdicts> read_verdicts(const fs::path& run_folder);

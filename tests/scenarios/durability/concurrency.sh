@@ -23,9 +23,11 @@ expect_equal "$(sql 'SELECT tests_run FROM run; SELECT count(instructions) FROM 
 configure -Dcopies=1
 mkfifo gate.{reached,open}
 
+container=()
+
 # hold [ARGUMENT...]: starts a ctest, and returns once it has reached the gate.
 hold() {
-  GATE=$scratch/gate ctest --test-dir build -E copy "$@" >held 2>&1 &
+  GATE=$scratch/gate "${container[@]}" ctest --test-dir build -E copy "$@" >held 2>&1 &
   held_pid=$!
   read -r -t 120 _ <>gate.reached || fail 'the gate was not reached'
 }
@@ -62,6 +64,23 @@ FAIL=E hold
 FAIL=A run_ctest_failing -E copy
 release 8
 expect_runs 'complete|7|unit:Shop.E failed' 'complete|7|unit:Shop.A failed'
+
+# A run in another container, whose processes cannot be seen, is left alone until it is killed.
+container=(unshare --pid --kill-child --mount-proc)
+if "${container[@]}" true 2>/dev/null; then
+  FAIL=E hold
+  run_ctest -E copy
+  expect_no recovered
+  release 8
+  expect_runs 'complete|7|unit:Shop.E failed' 'complete|7|'
+  hold
+  kill -KILL "$(<"/proc/$held_pid/task/$held_pid/children")"
+  wait "$held_pid" || true
+  run_ctest -E copy
+  expect 'recovered 3 tests'
+else
+  echo 'SKIPPED: containers, which need the right to make a namespace'
+fi
 
 # Two shards of one program run at once, and both have their cases stored.
 rm -r src/.paretest

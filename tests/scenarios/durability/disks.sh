@@ -42,7 +42,7 @@ expect_harmless() {
 
 expect_recovered() {
   run_ctest
-  expect 'recovered 7 tests'
+  expect 'recovered 14 tests'
   expect_equal "$(sqlite3 "$PARETEST_DB" 'SELECT sum(tests_failed), count(*) FROM run')" '1|4'
   cp good.db "$PARETEST_DB"
 }

@@ -54,6 +54,23 @@ done
 PARETEST_DB=all.db run_json paretest select -B build --budget all --json
 expect_json '[.tests[] | select(.name | startswith("unit:")) | .time_us >= 30000] == [range(6) | true]'
 
+# An empty share does not fail a ctest that wants a test.
+for shard in 7 8; do
+  cp all.db "shard$shard.db"
+  PARETEST_BUDGET=affected PARETEST_DB=shard$shard.db PARETEST_SHARD=$shard/8 \
+    run_ctest -R small --no-tests=error
+done
+: >"$RAN"
+
+# A run that was killed in one shard's build folder does not part that shard from the others.
+cp all.db shard1.db
+STOP=F PARETEST_DB=shard1.db run_failing setsid --fork --wait ctest --test-dir build
+: >"$RAN"
+run_shards 2
+expect_equal "$(sorted_cases)" ABCDEF
+run_json paretest merge --json --into all.db --check-shards shard*.db
+expect_json '.runs_added == 3'
+
 # Under a budget, the shards run just what `select` shows for them. The times are made steady.
 sqlite3 all.db "UPDATE run SET gap_us = 0; UPDATE launch SET overhead_us = 0;
   UPDATE test_state SET cpu_us = 0, suite_us = 0, wait_us = iif(instructions IS NULL, 100, 30000)"
@@ -111,5 +128,21 @@ expect_equal "$status" 8
 expect 'shard 2 did not finish with the same plan'
 run paretest merge --into both.db one.db other.db
 expect 'added 0 runs'
-PARETEST_DB=one.db PARETEST_SHARD=1/2 run_ctest
-expect 'never merged with its siblings'
+: >"$RAN"
+
+# Shards that each keep a history of their own still run every test, and keep their failures.
+for round in 1 2 3; do
+  for shard in 1 2 3; do
+    NAP_MS=$((shard * shard * 3)) PARETEST_DB=own$shard.db PARETEST_SHARD=$shard/3 run_ctest
+    ((round == 1)) || expect 'never merged with its siblings'
+  done
+  expect_equal "$(sorted_cases)" ABCDEF
+  PARETEST_DB=own1.db run_ctest -R start
+done
+run paretest merge --into own.db --check-shards own?.db
+export PARETEST_DB=own.db PARETEST_SHARD=1/2
+FAIL=ABCDEF run_ctest_failing
+failed=$(cases_run)
+run_ctest
+again=$(cases_run)
+[[ -z ${failed//[$again]/} ]] || fail "$failed had failed, but only $again ran again"

@@ -39,8 +39,28 @@ rm bad.db
 sqlite3 bad.db 'CREATE TABLE customer (name)'
 expect_refused "some other program's database"
 
-# The last five runs that could not be stored waited for a history that works.
+# Every run that could not be stored has waited for a history that works.
+expect_equal "$(find build/paretest/runs -name ticket | wc -l)" 10
+PARETEST_DB=copy.db run_ctest
+expect 'keeping 10 earlier runs in .*/runs until .*/bad.db can be written'
 rm bad.db
 run_ctest
-expect 'recovered 6 tests'
-expect_equal "$(sqlite3 bad.db 'SELECT count(*) FROM run')" 6
+expect 'recovered 60 tests from 10 runs'
+expect_equal "$(sqlite3 bad.db 'SELECT count(*), sum(tests_failed) FROM run')" '10|5'
+
+# A failure that waits until its cause is undone is a fault all the same, and no flake.
+replace shop.cpp 'return 3' 'return 33'
+build
+mv copy.db good.db
+mkdir copy.db
+PARETEST_DB=copy.db run_ctest_failing
+rmdir copy.db
+mv good.db copy.db
+replace shop.cpp 'return 33' 'return 3'
+build
+cp -r build/paretest/runs/* build/paretest/runs/1-0
+echo >build/paretest/runs/1-0/ticket
+PARETEST_DB=copy.db run_ctest
+expect 'fault 1 is fixed'
+expect 'warning: the run in .*/1-0 cannot be stored'
+[[ -d build/paretest/runs/1-0 ]] || fail 'an unreadable run was given up'
