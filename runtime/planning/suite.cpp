@@ -44,7 +44,7 @@ RevealedFaults read_stored(Suite& suite, const Build& build, std::vector<StoredR
         suite.runs = read_own_runs(history, build.configuration);
         stored_runs = read_stored_runs(history, names, suite.runs);
         suite.open_deal = read_open_deal(history, build.configuration);
-        revealed = read_revealed_faults(history, names);
+        revealed = RevealedFaults(history, names);
       },
       Scrutiny::state);
   suite.build_stamp = build_stamp(build);
@@ -158,10 +158,9 @@ void add_tests(Suite& suite, LaunchIndex index, std::vector<Test> tests, const B
     test.pinned = std::any_of(build.pins.begin(), build.pins.end(), [&](const std::string& pin) {
       return matches_test(pin, test.name, launch.ctest.name);
     });
-    if (const auto found = revealed.find(test.name); found != revealed.end()) {
-      test.faults = found->second;
-      for (const auto fault : test.faults)
-        suite.fault_count = std::max(suite.fault_count, fault + 1);
+    if (const auto faults = revealed.of(test.name); !faults.empty()) {
+      test.faults.assign(faults.begin(), faults.end());
+      suite.fault_count = std::max(suite.fault_count, faults.back() + 1);
     }
     if (test.state != nullptr) {
       test.runs_waited =

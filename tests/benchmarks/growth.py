@@ -6,8 +6,6 @@ and flakes, and churn_code ages the recordings.
 
 import argparse
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from measure import Measurement, measure, median_of
@@ -38,15 +36,8 @@ def main() -> None:
             for tool in ("long_history", "churn_code"):
                 print(measure([tools / "tests" / tool, history, str(runs)]).output, end="")
 
-    # Past faults are an input of planning in their own right, so this shows what the runs cost.
-    faultless = work / "faultless.db"
-    shutil.copy(old, faultless)
-    with closing(sqlite3.connect(faultless)) as database:
-        database.executescript("DELETE FROM fault_test; DELETE FROM fault")
-    histories = [young, old, faultless]
-
     paretest = tools / "bin/paretest"
-    print(f"{'':32}{'run 10':>12}{f'run {arguments.runs}':>12}{'no faults':>12}")
+    print(f"{'':32}{'run 10':>12}{f'run {arguments.runs}':>12}")
     print(f"{'size, MB':32}{young.stat().st_size / 1e6:12.1f}{old.stat().st_size / 1e6:12.1f}")
     jobs: list[tuple[str, str, list[str | Path]]] = [
         ("select affected", "affected", [paretest, "select"]),
@@ -55,8 +46,7 @@ def main() -> None:
         ("merge with a copy", "", [paretest, "merge", "--into", scratch, work / "copy.db"]),
         ("prune", "", [paretest, "prune", "--keep-runs", "300"])]
     for name, budget, command in jobs:
-        samples: dict[Path, list[Measurement]] = {
-            history: [] for history in histories[:3 if "select" in name else 2]}
+        samples: dict[Path, list[Measurement]] = {young: [], old: []}
         for _ in range(arguments.repeats):
             for history, taken in samples.items():
                 shutil.copy(history, work / "copy.db")

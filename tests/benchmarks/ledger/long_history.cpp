@@ -110,10 +110,9 @@ void grow(History& history, int runs) {
     const double record_ms = project.run(number);
     if (number % 100 != 0) continue;
     const std::clock_t start = std::clock();
-    const std::size_t revealers = read_revealed_faults(history, names).size();
-    fmt::print("run {}: {:.1f} ms to record a run, {:.1f} ms to read the faults of {} tests\n",
-               number, record_ms, 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC,
-               revealers);
+    const RevealedFaults revealed(history, names);
+    fmt::print("run {}: {:.1f} ms to record a run, {:.1f} ms to read the faults\n", number,
+               record_ms, 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
   }
 }
 
