@@ -51,6 +51,16 @@ RevealedFaults read_stored(Suite& suite, const Build& build, std::vector<StoredR
   return revealed;
 }
 
+void read_recorded_programs(const Suite& suite, Workspace& workspace) {
+  std::set<std::vector<std::string>> programs;
+  for (const auto& [key, launch] : suite.state->launches) {
+    for (const TestState& test : launch.tests) {
+      if (test.recording.program) programs.insert(test.recording.program->modules);
+    }
+  }
+  workspace.read_ahead(programs);
+}
+
 /// Each launch's tests as the history knows them, with their changes.
 std::vector<std::vector<Test>> known_tests(const Suite& suite, Workspace& workspace) {
   ChangeFinder finder(workspace, suite.state->catalog);
@@ -246,6 +256,7 @@ Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities,
   }
   std::vector<StoredRun> stored_runs;
   const RevealedFaults revealed = read_stored(suite, workspace.build(), stored_runs);
+  read_recorded_programs(suite, workspace);
   std::vector<std::vector<Test>> tests = known_tests(suite, workspace);
   // A pin may name any case of a new program.
   update_cases(suite, tests, ctest, workspace, scratch,

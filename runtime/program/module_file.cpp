@@ -107,9 +107,13 @@ bool ModuleFile::has_type(const Definition& variable, TypeKind kind) const {
 }
 
 std::shared_ptr<const ModuleFile> ModuleCache::read(const fs::path& path) {
+  std::unique_lock lock(mutex_);
   const auto found = files_.find(path);
   if (found != files_.end()) return found->second;
-  return files_.emplace(path, std::make_shared<const ModuleFile>(path)).first->second;
+  lock.unlock();
+  auto file = std::make_shared<const ModuleFile>(path);
+  lock.lock();
+  return files_.try_emplace(path, std::move(file)).first->second;
 }
 
 const Module& ModuleCache::describe(const fs::path& path) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -76,7 +77,8 @@ struct Module {
 
 class ModuleFile;
 
-/// Keeps each file that has been read, for programs that share a library. Not thread-safe.
+/// Keeps each file that has been read, for programs that share a library. Several threads may
+/// construct programs from one cache at once.
 class ModuleCache {
  public:
   /// Throws UserError if the file cannot be read, is not ELF or has damaged tables.
@@ -86,6 +88,7 @@ class ModuleCache {
   [[nodiscard]] const Module& describe(const fs::path& path);
 
  private:
+  std::mutex mutex_;
   std::map<fs::path, std::shared_ptr<const ModuleFile>> files_;
 };
 

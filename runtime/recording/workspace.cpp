@@ -4,6 +4,7 @@
 #include <array>
 
 #include "recording/file_digest.h"
+#include "support/parallel.h"
 #include "support/text.h"
 #include "support/user_error.h"
 
@@ -45,19 +46,41 @@ void add_files_of_flag(std::string_view flag, const std::vector<fs::path>& folde
 
 }  // namespace
 
+std::unique_ptr<Program> Workspace::read_program(const std::vector<std::string>& modules) {
+  if (modules.empty()) return nullptr;
+  std::vector<fs::path> files;
+  files.reserve(modules.size());
+  for (const std::string& module : modules) files.push_back(build_.local(module));
+  try {
+    return std::make_unique<Program>(files, modules_);
+  } catch (const UserError&) {
+    return nullptr;
+  }
+}
+
 const Program* Workspace::program(const std::vector<std::string>& modules) {
   const auto [entry, added] = programs_.try_emplace(modules);
-  if (added && !modules.empty()) {
-    std::vector<fs::path> files;
-    files.reserve(modules.size());
-    for (const std::string& module : modules) files.push_back(build_.local(module));
-    try {
-      entry->second = std::make_unique<Program>(files, modules_);
-    } catch (const UserError&) {
-      return nullptr;
+  if (added) entry->second = read_program(modules);
+  return entry->second.get();
+}
+
+void Workspace::read_ahead(const std::set<std::vector<std::string>>& programs) {
+  // Each job fills an entry of its own, which exists before any starts.
+  std::vector<std::function<void()>> jobs;
+  for (const std::vector<std::string>& modules : programs) {
+    const auto program = programs_.try_emplace(modules);
+    if (!program.second || modules.empty()) continue;
+    jobs.emplace_back(
+        [this, entry = program.first] { entry->second = read_program(entry->first); });
+    for (const fs::path& file : all_link_files(build_.local(modules.front()))) {
+      const auto code = linked_code_.try_emplace(file);
+      if (!code.second) continue;
+      jobs.emplace_back([this, entry = code.first] {
+        entry->second = read_linked_code(entry->first, build_, false);
+      });
     }
   }
-  return entry->second.get();
+  in_parallel(jobs.size(), [&](std::size_t index) { jobs[index](); });
 }
 
 const Module* Workspace::describe(const fs::path& module) {
@@ -112,7 +135,7 @@ std::vector<std::string> Workspace::instrumented_modules(const std::string& modu
   return modules;
 }
 
-std::vector<fs::path> Workspace::link_files(const fs::path& module) {
+std::vector<fs::path> Workspace::all_link_files(const fs::path& module) const {
   const Target* target = build_.target_at(module);
   if (target == nullptr) return {};
   const std::vector<std::string_view> items = split(target->link_inputs, ';');
@@ -130,6 +153,11 @@ std::vector<fs::path> Workspace::link_files(const fs::path& module) {
       add_files_of_flag(item, folders, files);
     }
   }
+  return files;
+}
+
+std::vector<fs::path> Workspace::link_files(const fs::path& module) {
+  std::vector<fs::path> files = all_link_files(module);
   std::erase_if(files, [&](const fs::path& file) { return linked_code(file).digest == 0; });
   return files;
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,9 @@ class Workspace {
 
   /// The program made of these portable paths, or null if one cannot be read.
   [[nodiscard]] const Program* program(const std::vector<std::string>& modules);
+
+  /// Reads these programs, and what their executables were linked from, on all cores.
+  void read_ahead(const std::set<std::vector<std::string>>& programs);
 
   /// `module` and the instrumented libraries that it needs, in the loader's order, as portable
   /// paths: what program() takes, for a module that has no recording.
@@ -52,6 +56,8 @@ class Workspace {
   [[nodiscard]] const std::vector<Effect>& effects(const std::string& module);
 
  private:
+  [[nodiscard]] std::unique_ptr<Program> read_program(const std::vector<std::string>& modules);
+  [[nodiscard]] std::vector<fs::path> all_link_files(const fs::path& module) const;
   [[nodiscard]] Digest compute_digest(InputKind kind, const std::string& portable_path);
   [[nodiscard]] bool is_instrumented(const fs::path& module);
   [[nodiscard]] Digest library_digest(const fs::path& file);
