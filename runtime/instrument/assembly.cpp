@@ -85,7 +85,7 @@ class Parser {
     }
     if (assembly_.source_name.empty()) throw NotUnderstood("it is written by hand");
     builder_.finish();
-    treat_unwritten_as_constant(assembly_);
+    treat_unwritten_as_constant(assembly_, text_);
     return std::move(assembly_);
   }
 

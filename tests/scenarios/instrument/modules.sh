@@ -114,3 +114,28 @@ for compiler in g++ clang++; do
   run "$tool" globals globals.so
   expect_equal "$(grep -c $'^fixed::.*\tconst' output) $(grep -c $'^open::.*\tmutable' output)" '5 6'
 done
+
+# Tables that lack their const are no globals, unless something can write to them.
+write tables.c <<'END'
+void fill(int*), pair(int, int*);
+static int read_flat[] = {1, 2}, read_square[2][2] = {{1, 2}};
+static struct { char tag; short value; } read_fields[2] = {{1, 2}};
+int reads(int i) { return read_flat[i] ? read_square[i][i] : read_fields[i].value; }
+static int stored[] = {1}, bumped[] = {1}, later[] = {1}, passed[] = {1}, both[] = {1};
+static int returned[] = {1}, chosen[] = {1}, kept[] = {1}, copied[99] = {1};
+int* writes(int i, int j) {
+  stored[i] = 1;
+  ++bumped[i];
+  *(later + i) += i && j;
+  fill(passed + i);
+  pair(both[i], both);
+  (i ? chosen : stored)[j] = 2;
+  register int* pointer = kept;
+  if (*pointer) { fill(0); *pointer = 0; }
+  __builtin_memset(copied, 0, sizeof copied);
+  return returned + returned[i];
+}
+END
+compile gcc -g -shared -fPIC "$PWD/src/tables.c" -o tables.so
+run "$tool" globals tables.so
+expect_equal "$(cut -f1 output | sort | xargs)" 'both bumped chosen copied kept later passed returned stored'

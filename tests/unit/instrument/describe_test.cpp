@@ -111,6 +111,28 @@ TEST(Describe, ALocalVariableThatIsOnlyLoadedIsAConstant) {
   EXPECT_EQ(kind("ret", "p:|.quad v"), Kind::variable);
 }
 
+TEST(Describe, ATableThatUnoptimisedGccOnlyIndexesIsAConstant) {
+  const auto kind = [](const std::string& use, const std::string& options = "-g") {
+    const std::string rest =
+        ".data|v:|.long 1|.section .debug_str,\"MS\",@progbits,1|.string\t\"GNU C17 " + options +
+        '"';
+    const std::string body = "movq %rsp, %rbp|leaq v(%rip), %rdx|" + use + "|leave|ret";
+    return Described(body, rest).table().definitions.at(1).kind;
+  };
+  const std::string load = "movzbl (%rax,%rdx), %eax|";
+  EXPECT_EQ(kind(load + "testb %al, %al|jne .L2|call g|.L2:|movl $1, %edx"), Kind::constant);
+  EXPECT_EQ(kind("addq %rdx, %rax|addq $4, %rax|movsd (%rax), %xmm0", "-g -O0"), Kind::constant);
+  EXPECT_EQ(kind(load, "-g -O2"), Kind::variable);
+  for (const std::string& use :
+       {load + "movl %eax, (%rdx)", load + "jne .L2|call g|.L2:|addl $1, 4(%rdx)",
+        load + "movq %rdx, -8(%rbp)", load + "movq %rdx, %rdi|call g", load + "movq %rdx, %rbx",
+        load + "pushq %rdx", load + "jmp *%rax", load + "#APP|nop|#NO_APP",
+        load + "xchgq %rdx, %rax", load + "leaq 4(%rdx), %rax", load + "movq %rdx, %rdi|rep stosq",
+        std::string("call g"), std::string("movl $0, %edx")}) {
+    EXPECT_EQ(kind(use), Kind::variable) << use;
+  }
+}
+
 TEST(Keys, LeaveOutTheNumbersThatCountUpThroughAFile) {
   EXPECT_EQ(stable_name("_ZL1fi.isra.3.constprop.12"), "_ZL1fi.isra.constprop");
   EXPECT_EQ(stable_name("_ZZ1fiENK3$_9clEi"), stable_name("_ZZ1fiENK4$_10clEi"));
