@@ -92,6 +92,10 @@ def print_catches(baseline: Any, killed: list[Any]) -> None:
                 for share in SHARES),
               *(rate(sum(rank < len(names) * share // 100 for rank in ranks), len(killed))
                 for share in SHARES))
+    fastest_us = [min(times_us[name] for name in each) for each in failing]
+    print_row("Best possible",
+              *(rate(sum(each <= sum(times_us.values()) * share / 100 for each in fastest_us),
+                     len(killed)) for share in SHARES), *["100"] * len(SHARES))
     print()
 
 
