@@ -21,8 +21,8 @@ constexpr double work_of_block_word = 0.1;
 
 // Planning reads all that a full run stores, and writes none of it.
 constexpr double planning_share = 0.5;
-// No hook sees ctest start or end.
-constexpr Microseconds unseen_us = 10'000;
+// No run's row holds ctest's own start and end, or the removal of the run's folder.
+constexpr Microseconds unseen_us = 25'000;
 
 /// The tests of one executable.
 struct Holding {
@@ -119,6 +119,11 @@ std::vector<std::size_t> latest_budgeted(std::span<const Run> runs) {
   return found.empty() ? latest(runs, [](std::size_t) { return true; }) : found;
 }
 
+/// What `time_us` of one of `runs` would take on a machine as busy as that of the last.
+Microseconds as_busy_as_last(Microseconds time_us, const Run& run, std::span<const Run> runs) {
+  return std::llround(static_cast<double>(time_us) / run.contention * runs.back().contention);
+}
+
 /// What ctest and Paretest do before the first test. After a build that is more, since changed
 /// programs are compared with their recordings and asked for their cases.
 double predict_start_us(const Suite& suite, double planning_us) {
@@ -132,8 +137,8 @@ double predict_start_us(const Suite& suite, double planning_us) {
   std::vector<double> times_us;
   for (const std::size_t index : alike) {
     const Run& run = runs[index];
-    times_us.push_back(static_cast<double>(run.begin_us + reading_time_us(run)) +
-                       (run.budget.empty() ? planning_us : 0));
+    const Microseconds start_us = as_busy_as_last(run.begin_us + reading_time_us(run), run, runs);
+    times_us.push_back(static_cast<double>(start_us) + (run.budget.empty() ? planning_us : 0));
   }
   return median(times_us, 0.0);
 }
@@ -148,7 +153,9 @@ std::vector<StoredRun> read_stored_runs(History& history, const TestNames& names
     for (const Result& result : read_results(history, runs[index].id)) {
       ++tests[executable_of(names[result.test])];
     }
-    if (!tests.empty()) stored.push_back({runs[index].finish_us, {tests.begin(), tests.end()}});
+    if (tests.empty()) continue;
+    stored.push_back(
+        {as_busy_as_last(runs[index].finish_us, runs[index], runs), {tests.begin(), tests.end()}});
   }
   return stored;
 }

@@ -137,7 +137,17 @@ class Planner {
         *std::min_element(all_.begin(), all_.end(), [&](auto one, auto other) {
           return spender.allocation().span_with(one) < spender.allocation().span_with(other);
         });
-    if (limit != unlimited) throw too_small(spender.allocation().span_with(cheapest));
+    if (limit == unlimited) return;
+    const Cost least_span = spender.allocation().span_with(cheapest);
+    if (!fits_when_idle(least_span)) throw too_small(least_span);
+    spender.force({&cheapest, 1}, Reason::spare);
+  }
+
+  /// A refused run measures nothing, so one run on a busy machine must not refuse all later ones.
+  [[nodiscard]] bool fits_when_idle(Cost span) const {
+    const auto busy_us = static_cast<double>(span * request_.repeats + suite_.own_time.fixed_us);
+    return request_.budget.kind == BudgetKind::time &&
+           busy_us / suite_.runs.back().contention <= request_.budget.amount * planned_share;
   }
 
   /// ctest would fail for want of a test, so it gets the cheapest, though another shard may too.

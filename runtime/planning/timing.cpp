@@ -4,6 +4,8 @@
 #include <chrono>
 #include <cmath>
 #include <limits>
+#include <numeric>
+#include <unordered_map>
 
 #include "history/compression.h"
 #include "support/parallel.h"
@@ -17,6 +19,7 @@ constexpr double usual_instructions_per_us = 4000;
 // A shorter piece of work mostly measures which caches the tests before it had warmed.
 constexpr double shortest_telling_us = 500;
 constexpr double least_evidence_us = 20'000;
+constexpr Microseconds unusual_overhead_factor = 3;
 
 /// The median of `measure` over the latest complete runs for which it has a value.
 template <typename Measure>
@@ -37,6 +40,30 @@ double latest_contention(std::span<const Run> runs) {
   return runs.empty() ? 1 : runs.back().contention;
 }
 
+/// The launches that each run one case of a program start and end alike. Left with their own
+/// noisy times, those that happened to be measured short would be chosen, and overrun the budget.
+void pool_overheads(std::span<SuiteLaunch> launches) {
+  std::unordered_map<std::string_view, std::vector<Microseconds*>> by_program;
+  for (SuiteLaunch& launch : launches) {
+    if (launch.identity.only_test.empty()) continue;
+    by_program[launch.identity.executable].push_back(&launch.overhead_us);
+  }
+  for (auto& [program, overheads] : by_program) {
+    std::vector<Microseconds> values;
+    for (const Microseconds* overhead_us : overheads) {
+      if (*overhead_us > 0) values.push_back(*overhead_us);
+    }
+    // One case can leave much for its process to do at exit.
+    const Microseconds most_us = unusual_overhead_factor * median(values, 0);
+    std::erase_if(values, [&](Microseconds us) { return us > most_us; });
+    if (values.empty()) continue;
+    const Microseconds mean_us = std::reduce(values.begin(), values.end()) / std::ssize(values);
+    for (Microseconds* overhead_us : overheads) {
+      if (*overhead_us <= most_us) *overhead_us = mean_us;
+    }
+  }
+}
+
 void predict_recorded(Suite& suite) {
   const double pace = latest_pace(suite.runs) * latest_contention(suite.runs);
   const auto paced = [pace](Microseconds us) {
@@ -49,12 +76,14 @@ void predict_recorded(Suite& suite) {
     launch.overhead_us = paced(stored->second.overhead_us);
     if (launch.overhead_us > 0) overheads.push_back(launch.overhead_us);
   }
+  pool_overheads(suite.launches);
   const Microseconds usual_overhead_us = median(overheads, 0);
   const Microseconds gap_us =
       recently(suite.runs, [](const Run& run) { return run.gap_us; }).value_or(0);
   for (SuiteLaunch& launch : suite.launches) {
-    if (!suite.state->launches.contains(launch.identity.key))
+    if (launch.overhead_us == 0 && !suite.state->launches.contains(launch.identity.key)) {
       launch.overhead_us = usual_overhead_us;
+    }
     launch.overhead_us += gap_us;
   }
   for (Test& test : suite.tests) {

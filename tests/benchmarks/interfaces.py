@@ -128,8 +128,8 @@ class Benchmark:
         self.show("ctest, nothing changed", self.ctest(self.ours, "affected"))
 
     def time(self) -> None:
-        own_s = statistics.median(row[0] for row in self.query(
-            f"SELECT {HOOKS_S} + listing_us / 2e6 FROM run WHERE budget = '10%'"))
+        own_s = statistics.median(self.ctest(self.ours, "10%").wall_s - self.last_run(TESTS_S)[0]
+                                  for _ in range(3))
         budget_ms = round(1000 * (own_s + self.all_tests_s() * self.time_share))
         self.keep_budget("ctest, a time budget", f"{budget_ms}ms", budget_ms / 1000,
                          whole_command=True)

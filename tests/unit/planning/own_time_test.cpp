@@ -6,6 +6,7 @@
 #include <set>
 
 #include "planning/made_up_suite.h"
+#include "support/user_error.h"
 
 namespace paretest {
 namespace {
@@ -78,6 +79,18 @@ TEST_F(OwnTimeTest, TheFirstBudgetAllowsForPlanning) {
   const Microseconds planned_us = predict({}).fixed_us;
   made.suite.runs.back().budget.clear();
   EXPECT_GT(predict({}).fixed_us, planned_us);
+}
+
+TEST_F(OwnTimeTest, ABusyMachineDoesNotRefuseAllLaterRuns) {
+  add_run("1s", 800'000);
+  made.suite.runs.back().contention = 8;
+  predict({});
+  EXPECT_EQ(made.plan("500ms").order.size(), 1);
+  EXPECT_THROW(static_cast<void>(made.plan("50ms")), UserError);
+
+  add_run("500ms", 100'000);
+  predict({});
+  EXPECT_EQ(made.plan("500ms").order.size(), 50);
 }
 
 }  // namespace
