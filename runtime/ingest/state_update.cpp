@@ -143,7 +143,10 @@ void FootprintReuser::reuse(const Recording& before, Recording& now) {
 }
 
 void measure_pace(const LaunchState& stored, const LaunchAttempt& attempt, PaceMeter& meter) {
-  if (attempt.overhead_us) meter.add(static_cast<double>(stored.overhead_us), *attempt.overhead_us);
+  // A process that ran fewer cases has less to tidy up, on any machine.
+  if (attempt.overhead_us && attempt.observations.size() >= stored.tests.size()) {
+    meter.add(static_cast<double>(stored.overhead_us), *attempt.overhead_us);
+  }
   const auto positions = positions_in(stored);
   std::deque<Observation> sums;
   for (const Observation* observation : by_test(attempt, sums)) {

@@ -67,5 +67,17 @@ TEST_F(StateUpdates, TellASlowerMachineFromMoreWork) {
   EXPECT_DOUBLE_EQ(pace_after(150'000, 3000), 1);
 }
 
+TEST_F(StateUpdates, TakeThePaceOnlyFromAWholeLaunchsOverhead) {
+  LaunchState stored{.overhead_us = 60'000, .tests = {{"unit:A.One"}, {"unit:A.Two"}}};
+  const auto pace_after_one_case = [&] {
+    PaceMeter meter({});
+    measure_pace(stored, {.observations = {{"unit:A.One"}}, .overhead_us = 30'000}, meter);
+    return meter.pace();
+  };
+  EXPECT_DOUBLE_EQ(pace_after_one_case(), 1);
+  stored.tests.pop_back();
+  EXPECT_DOUBLE_EQ(pace_after_one_case(), 0.5);
+}
+
 }  // namespace
 }  // namespace paretest
