@@ -15,6 +15,7 @@
 #include "ingest/ingest.h"
 #include "ingest/run_folder.h"
 #include "report/summary.h"
+#include "support/user_error.h"
 
 namespace paretest {
 namespace {
@@ -40,6 +41,12 @@ Verdicts take_verdicts(const RunFolder& folder, const Ticket& ticket) {
     if (attempt.exactly_timed) attempt.wall_us = time->second;
   }
   return verdicts;
+}
+
+void keep_for_another_try(const RunFolder& folder, const Verdicts& verdicts) try {
+  write_verdicts(folder.path(), verdicts);
+} catch (const UserError&) {
+  return;  // The build folder's disk is full, but the history may be on another.
 }
 
 std::string headline(const Run& run) {
@@ -108,7 +115,7 @@ ExitCode run_finish() {
     ticket = read_ticket(folder.path());
     if (!ticket) return ExitCode::success;
     const Verdicts verdicts = take_verdicts(folder, *ticket);
-    write_verdicts(folder.path(), verdicts);
+    keep_for_another_try(folder, verdicts);
     const Build build = read_build(folder.build_root(), ticket->build_type);
     const Ingested ingested = ingest(folder.path(), *ticket, verdicts, build, BuildAge::as_tested);
     folder.discard();

@@ -85,6 +85,20 @@ void apply(Invocation& invocation, const Argument& argument) {
   }
 }
 
+/// Where a ctest was started that has since moved to `test_dir`. Only a shell keeps PWD up to date.
+fs::path started_in(const fs::path& test_dir) {
+  const fs::path here = fs::current_path();
+  const auto leads_here = [&](const fs::path& folder) {
+    std::error_code absent;
+    return folder.is_absolute() && fs::equivalent(folder / test_dir, here, absent);
+  };
+  fs::path shell_folder = environment_value("PWD");
+  if (test_dir.is_absolute() || leads_here(shell_folder)) return shell_folder;
+  fs::path folder = here;
+  while (folder.has_relative_path() && !leads_here(folder)) folder = folder.parent_path();
+  return leads_here(folder) ? folder : shell_folder;
+}
+
 }  // namespace
 
 Invocation parse_invocation(std::span<const std::string> arguments, const fs::path& source_root) {
@@ -100,12 +114,13 @@ Invocation parse_invocation(std::span<const std::string> arguments, const fs::pa
   for (const auto& [option, value] : typed) {
     if (option == "--preset") preset = value;
     if (option == "--presets-file") presets_file = value;
-    if (option == "--test-dir" || option == "--build-dir" || option == "--preset") {
-      invocation.typed_folder = environment_value("PWD");
+    if (option == "--preset") invocation.typed_folder = environment_value("PWD");
+    if (option == "--test-dir" || option == "--build-dir") {
+      invocation.typed_folder = started_in(value);
     }
   }
   if (!preset.empty()) {
-    // Only a shell keeps PWD up to date. A project's presets are in its source root.
+    // A project's presets are in its source root.
     if (presets_file.empty() && has_presets(source_root)) invocation.typed_folder = source_root;
     const auto implied = preset_arguments(invocation.typed_folder, presets_file, preset);
     for (const Argument& argument : split_options(implied)) apply(invocation, argument);

@@ -22,6 +22,7 @@ expect_history build/h.db make check
 
 export PARETEST_DB=h.db
 expect_history h.db ctest --test-dir build
+expect_history h.db env -u PWD ctest --test-dir build
 expect_history h.db make -C made test
 expect_history h.db ninja -C build test
 expect_history h.db cmake --build made --target test
