@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "planning/requirements.h"
+#include "support/sort_unique.h"
 
 namespace paretest {
 namespace {
@@ -32,8 +33,7 @@ class ChangeRequirements {
     }
     // A changed command or declared input is the test's own.
     if (covers.empty()) covers.push_back(number(digest_of(test.name), change_weight));
-    std::sort(covers.begin(), covers.end());
-    covers.erase(std::unique(covers.begin(), covers.end()), covers.end());
+    sort_unique(covers);
     return covers;
   }
 

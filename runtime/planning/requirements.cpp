@@ -11,6 +11,7 @@
 #include <unordered_map>
 
 #include "recording/block_match.h"
+#include "support/sort_unique.h"
 #include "support/sorted_union.h"
 
 namespace paretest {
@@ -112,8 +113,7 @@ class Pieces {
       const std::vector<LineKey>& more = function.block_lines[block];
       lines.insert(lines.end(), more.begin(), more.end());
     }
-    std::sort(lines.begin(), lines.end());
-    lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+    sort_unique(lines);
     return lines;
   }
 

@@ -5,6 +5,7 @@
 
 #include "problem_file/json_cursor.h"
 #include "problem_file/problem_file.h"
+#include "support/sort_unique.h"
 #include "support/user_error.h"
 
 namespace paretest {
@@ -156,8 +157,7 @@ class ProblemReader {
     scratch_.clear();
     list([&] { scratch_.push_back(number(0, limit - 1)); });
     if (std::ranges::adjacent_find(scratch_, std::greater_equal{}) != scratch_.end()) {
-      std::ranges::sort(scratch_);
-      scratch_.erase(std::unique(scratch_.begin(), scratch_.end()), scratch_.end());
+      sort_unique(scratch_);
     }
     return scratch_;
   }

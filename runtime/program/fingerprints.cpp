@@ -21,14 +21,10 @@
 
 #include "instrument/initialiser.h"
 #include "program/program.h"
+#include "support/prefixes.h"
 
 namespace paretest {
 namespace {
-
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
-  return std::any_of(prefixes.begin(), prefixes.end(),
-                     [&](std::string_view prefix) { return text.starts_with(prefix); });
-}
 
 /// A sanitizer's initialiser lists every global of its file, and sets none.
 bool is_sanitizer_initialiser(std::string_view symbol) {

@@ -12,6 +12,7 @@
 #include "program/module_file.h"
 #include "program/source_lines.h"
 #include "program/symbol_graph.h"
+#include "support/sort_unique.h"
 
 namespace paretest {
 namespace {
@@ -25,12 +26,6 @@ SymbolGraph join(const ModuleFiles& files) {
   tables.reserve(files.size());
   for (const auto& file : files) tables.push_back(&file->table());
   return SymbolGraph(tables);
-}
-
-template <class Value>
-void sort_and_drop_repeats(std::vector<Value>& values) {
-  std::sort(values.begin(), values.end());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
 }  // namespace
@@ -127,7 +122,7 @@ std::vector<std::string_view> Program::State::externals(
       names.push_back(files[copy.module]->external_name(keys[at]));
     }
   }
-  sort_and_drop_repeats(names);
+  sort_unique(names);
   return names;
 }
 
@@ -262,7 +257,7 @@ std::string_view Program::unit(FunctionIndex function) const {
 
 std::vector<FunctionIndex> Program::callees(FunctionIndex function) const {
   auto found = state_->functions_at(state_->graph.callees(state_->function_nodes[function]));
-  sort_and_drop_repeats(found);
+  sort_unique(found);
   return found;
 }
 
@@ -276,7 +271,7 @@ std::vector<std::string_view> Program::external_references(FunctionIndex functio
 
 std::vector<FunctionIndex> Program::addressed_functions(FunctionIndex function) const {
   auto found = state_->functions_at(state_->graph.references(state_->function_nodes[function]));
-  sort_and_drop_repeats(found);
+  sort_unique(found);
   return found;
 }
 

@@ -8,15 +8,12 @@
 
 #include <algorithm>
 
+#include "support/prefixes.h"
 #include "support/text.h"
 #include "support/user_error.h"
 
 namespace paretest {
 namespace {
-
-bool lies_in(std::string_view path, std::string_view folder) {
-  return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
-}
 
 /// The manifests of the innermost build around `folder`, by build type.
 std::map<std::string, fs::path> find_manifests(const fs::path& folder) {

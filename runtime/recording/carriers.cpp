@@ -10,10 +10,10 @@
 
 #include "recording/carriers.h"
 
-#include <algorithm>
 #include <unordered_map>
 
 #include "recording/shared_state.h"
+#include "support/sort_unique.h"
 
 namespace paretest {
 namespace {

@@ -9,6 +9,7 @@
 #include "recording/registration.h"
 #include "recording/symbols.h"
 #include "recording/untested.h"
+#include "support/sort_unique.h"
 #include "support/units.h"
 
 namespace paretest {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "support/sort_unique.h"
+
 namespace paretest {
 namespace {
 

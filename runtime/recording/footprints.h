@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <unordered_map>
 
@@ -28,12 +27,6 @@ void for_each_function(const Footprint& footprint, Visit visit) {
     if (previous == nullptr || previous->function != word.function) visit(word.function);
     previous = &word;
   }
-}
-
-template <typename Value>
-void sort_unique(std::vector<Value>& values) {
-  std::sort(values.begin(), values.end());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
 /// Appends all of `more`, which leaves `footprint` in need of normalise().

@@ -5,6 +5,7 @@
 #include "recording/footprints.h"
 #include "recording/shell_command.h"
 #include "recording/symbols.h"
+#include "support/prefixes.h"
 #include "support/text.h"
 
 namespace paretest {
@@ -12,8 +13,7 @@ namespace {
 
 bool lies_in_any(std::string_view path, std::initializer_list<std::string_view> folders) {
   return std::any_of(folders.begin(), folders.end(), [&](std::string_view folder) {
-    return !folder.empty() && path.starts_with(folder) &&
-           (path.size() == folder.size() || path[folder.size()] == '/');
+    return !folder.empty() && lies_in(path, folder);
   });
 }
 

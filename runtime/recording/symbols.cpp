@@ -5,17 +5,13 @@
 #include <unordered_set>
 
 #include "program/program.h"
+#include "support/prefixes.h"
 #include "support/text.h"
 
 namespace paretest {
 namespace {
 
 using Names = std::initializer_list<std::string_view>;
-
-bool starts_with_any(std::string_view symbol, Names prefixes) {
-  return std::any_of(prefixes.begin(), prefixes.end(),
-                     [&](std::string_view prefix) { return symbol.starts_with(prefix); });
-}
 
 bool contains_any(std::string_view symbol, Names pieces) {
   return std::any_of(pieces.begin(), pieces.end(),

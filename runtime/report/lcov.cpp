@@ -8,6 +8,8 @@
 #include <set>
 #include <unordered_set>
 
+#include "support/sort_unique.h"
+
 namespace paretest {
 namespace {
 
@@ -25,8 +27,7 @@ std::string lcov_name(std::string name, std::map<std::string, std::string>& owne
 void append_sections(std::string& text, const std::string& name, LinesByFile& files, int count,
                      const Build& build) {
   for (auto& [file, lines] : files) {
-    std::ranges::sort(lines);
-    lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
+    sort_unique(lines);
     text += fmt::format("TN:{}\nSF:{}\n", name, build.local(file).string());
     for (const std::uint32_t line : lines) {
       fmt::format_to(std::back_inserter(text), "DA:{},{}\n", line, count);

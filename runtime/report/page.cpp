@@ -12,6 +12,7 @@
 #include "report/fault_json.h"
 #include "report/fault_text.h"
 #include "report/trends.h"
+#include "support/sort_unique.h"
 #include "support/text.h"
 
 namespace paretest {
@@ -152,8 +153,7 @@ Json tradeoff_data(const Tradeoff& tradeoff, const std::vector<std::optional<Tes
     for (const TestIndex test : subset.tests) {
       if (ids[test]) tests.push_back(*ids[test]);
     }
-    std::ranges::sort(tests);
-    tests.erase(std::unique(tests.begin(), tests.end()), tests.end());
+    sort_unique(tests);
     std::vector<TestId> toggled;
     std::ranges::set_symmetric_difference(previous, tests, std::back_inserter(toggled));
     points.emplace_back(totals(subset))["toggled"] = toggled;

@@ -16,6 +16,7 @@
 #include "spool/spool_cache.h"
 #include "spool_format.h"
 #include "support/bytes.h"
+#include "support/sort_unique.h"
 #include "support/user_error.h"
 
 namespace paretest {
@@ -48,12 +49,6 @@ std::string tidy_path(std::string_view path) {
     if (!step.empty() && step != ".") tidy.append("/").append(step);
   }
   return tidy.empty() ? "/" : tidy;
-}
-
-template <class T>
-void sort_unique(std::vector<T>& items) {
-  std::sort(items.begin(), items.end());
-  items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
 std::vector<std::string>& paths_for(Accesses& accesses, PathUse use) {

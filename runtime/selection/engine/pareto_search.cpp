@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/sort_unique.h"
+
 namespace paretest {
 
 ParetoSearch::ParetoSearch(const Model& model, Archive& archive, Effort& effort)
@@ -39,8 +41,7 @@ void ParetoSearch::polish() {
 void ParetoSearch::try_swaps() {
   constexpr std::size_t most = 8000;
   std::vector<Weight> values = std::exchange(flipped_, {});
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  sort_unique(values);
   effort_.spend(60 * values.size());
   const std::size_t stride = values.size() / most + 1;
   for (std::size_t at = 0; at < values.size() && !effort_.exhausted(); at += stride) {
