@@ -101,11 +101,14 @@ const InputFinder::PathFacts& InputFinder::facts_of(const std::string& path) {
   PathFacts& facts = entry->second;
   if (!added) return facts;
   facts.portable = workspace_.build().portable(tidy(path));
-  facts.is_ignored = lies_in_any(facts.portable, {"/proc", "/sys", "/dev", "<build>/paretest",
-                                                  "<build>/Testing"}) ||
+  // A project may have a Testing folder of its own, whose build folder ctest then shares.
+  facts.is_ignored = lies_in_any(facts.portable, {"/proc", "/sys", "<build>/paretest",
+                                                  "<build>/Testing/Temporary"}) ||
+                     (lies_in(facts.portable, "/dev") && !lies_in(facts.portable, "/dev/shm")) ||
                      path.ends_with(".gcda") || path.ends_with(".profraw");
-  facts.is_temporary = lies_in_any(facts.portable, {"/tmp", "/var/tmp", environment_value("TMPDIR"),
-                                                    environment_value("TEST_TMPDIR")});
+  facts.is_temporary =
+      lies_in_any(facts.portable, {"/tmp", "/var/tmp", "/dev/shm", environment_value("TMPDIR"),
+                                   environment_value("TEST_TMPDIR")});
   if (const std::optional<FileTimes> times = file_times(path)) {
     std::error_code error;
     facts.exists = true;
@@ -128,10 +131,11 @@ void InputFinder::add_path(const std::string& path, Use use, const Outputs& outp
   };
   if (facts.exists && !facts.touched_in_run) return add_input();
 
-  // Someone may edit even a file that the test rewrites, if it lies among the sources.
-  const bool is_source = facts.exists && facts.portable.starts_with("<source>");
+  // Someone may edit even a file that the test rewrites, and the build may replace one.
+  const bool is_supplied = facts.portable.starts_with("<source>") ||
+                           (use == Use::opened_then_written && !facts.is_temporary);
   if (outputs.includes(tidy(path))) {
-    if (is_source) add_input();
+    if (facts.exists && is_supplied) add_input();
     return leave_out();
   }
   if (facts.is_folder && use != Use::missed && (!by_content || outputs.added_to(tidy(path)))) {
@@ -144,7 +148,11 @@ void InputFinder::add_path(const std::string& path, Use use, const Outputs& outp
 
 void InputFinder::add_accesses(const Accesses& accesses, const Outputs& outputs,
                                Footprint& footprint) {
-  for (const std::string& path : accesses.reads) add_path(path, Use::opened, outputs, footprint);
+  for (const std::string& path : accesses.reads) {
+    const bool is_written =
+        std::binary_search(accesses.writes.begin(), accesses.writes.end(), path);
+    add_path(path, is_written ? Use::opened_then_written : Use::opened, outputs, footprint);
+  }
   for (const std::string& path : accesses.listed) add_path(path, Use::listed, outputs, footprint);
   for (const std::string& path : accesses.probed) add_path(path, Use::probed, outputs, footprint);
   for (const std::string& path : accesses.missing) add_path(path, Use::missed, outputs, footprint);

@@ -45,7 +45,7 @@ class InputFinder {
   void add_modules(const std::vector<LoadedModule>& modules, Footprint& footprint);
 
  private:
-  enum class Use { opened, listed, probed, missed };
+  enum class Use { opened, opened_then_written, listed, probed, missed };
 
   struct PathFacts {
     std::string portable;

@@ -13,6 +13,8 @@ target_compile_definitions(unit PRIVATE SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit GTest::gtest_main)
 gtest_discover_tests(unit TEST_FILTER -Unknown.*)
 gtest_discover_tests(unit TEST_FILTER Unknown.* PROPERTIES DEPENDS make)
+configure_file(input.txt Testing/copy.txt COPYONLY)
+configure_file(input.txt copy.txt COPYONLY)
 add_test(NAME make COMMAND sh -c "echo 1 >kept.txt; echo 1 >passing.txt")
 add_test(NAME clean COMMAND rm passing.txt)
 set_tests_properties(clean PROPERTIES DEPENDS Unknown.Passing)
@@ -54,6 +56,12 @@ TEST(File, Scratch) {
   EXPECT_TRUE(number_in(file) == 5);
   EXPECT_TRUE(remove(file.c_str()) == 0 && remove(folder) == 0);
 }
+TEST(File, InTesting) { EXPECT_TRUE(number_in("Testing/copy.txt") == 1); }
+TEST(File, Rewrites) {
+  const int number = number_in("copy.txt");
+  std::ofstream("copy.txt") << number << '\n';
+  EXPECT_TRUE(number == 1);
+}
 TEST(File, Skips) {
   if (number_in(SOURCE "/enabled.txt") == 0) GTEST_SKIP();
   FAIL();
@@ -90,5 +98,5 @@ undo
 
 rm src/data/café.txt
 write input.txt <<<2
-expect_affected "${unknown[@]}" File.Reads Helper.Runs
+expect_affected "${unknown[@]}" File.{Reads,InTesting,Rewrites} Helper.Runs
 expect_reason File.Reads 'which is gone'
