@@ -119,7 +119,9 @@ void explain_line(const ExplainOptions& options, const Suite& suite, Workspace& 
   if (options.json) return print_json({{"line", options.subject}, {"tests", names}});
   for (const std::string& name : names) fmt::print("{}\n", name);
   fmt::print("{} is reached by {}{}\n", options.subject, counted(names.size(), "test"),
-             names.empty() ? ": none executes it, or it has no instructions of its own" : "");
+             names.empty()
+                 ? ": none executed it when last recorded, or it has no instructions of its own"
+                 : "");
 }
 
 ExitCode explain(const ExplainOptions& options) {

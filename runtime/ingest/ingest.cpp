@@ -300,6 +300,23 @@ class Ingest {
         idle_us * run.jobs / std::max<Microseconds>(1, attempt_count), 0, longest_gap_us);
   }
 
+  [[nodiscard]] Legacy legacy_of(const Recording& inherited, const Recording& now,
+                                 std::size_t index) {
+    const Change change = benches_->finder(index).since(inherited);
+    if (change.reach <= Reach::unknown) return Legacy::unchanged;
+    const Program* program = benches_->workspace(index).program(now.program->modules);
+    const auto is_missing = [&](FunctionId old) {
+      const auto function = program->find_key(state_.catalog[old].key);
+      if (!function) return false;
+      const auto id = state_.catalog.find(program->functions()[*function].fingerprint);
+      return !id || std::ranges::none_of(now.parts, [&](const Part& part) {
+        return std::ranges::binary_search(part.footprint->blocks, *id, {}, &BlockWord::function);
+      });
+    };
+    const bool is_stale = program != nullptr && std::ranges::any_of(change.functions, is_missing);
+    return is_stale ? Legacy::stale : Legacy::superseded;
+  }
+
   void update_states() {
     FootprintReuser reuser;
     for (std::size_t index = 0; index < evidence_.size(); ++index) {
@@ -309,8 +326,8 @@ class Ingest {
           done_.run.pace,
           ticket_.unusual_cases,
           [&](const std::string& test) { return declared_inputs(test, launch); },
-          [&](const Recording& recording) {
-            return benches_->finder(index).since(recording).reach <= Reach::unknown;
+          [&](const Recording& inherited, const Recording& now) {
+            return legacy_of(inherited, now, index);
           },
           [&](const Recording& before, Recording& now) { reuser.reuse(before, now); }};
       if (attempts_[index].empty()) continue;

@@ -97,11 +97,26 @@ void keep_inherited(const Recording& before, Recording& now, const StateUpdate& 
     const auto same = [&](const Part& other) {
       return other.role == part.role && *other.footprint == *part.footprint;
     };
-    if (part.role == Role::shared_state && now.parts.size() < most_parts &&
-        std::ranges::none_of(now.parts, same) && update.is_current({before.program, {part}})) {
-      now.parts.push_back(part);
+    if (part.role != Role::shared_state || now.parts.size() >= most_parts ||
+        std::ranges::any_of(now.parts, same)) {
+      continue;
+    }
+    const Legacy legacy = update.legacy_of({before.program, {part}}, now);
+    if (legacy != Legacy::superseded) now.parts.push_back(part);
+    if (legacy == Legacy::stale && now.program->digest != 0) {
+      // The recording now matches no one build, so the test stays affected until both cases run.
+      ProgramVersion mixed = *now.program;
+      mixed.digest = 0;
+      now.program = std::make_shared<const ProgramVersion>(std::move(mixed));
     }
   }
+}
+
+/// A case that ran without all the others may have found its globals in an unusual state.
+void note_missing_company(const Recording& before, Recording& now) {
+  static const auto varying = std::make_shared<const Footprint>(Footprint{.may_vary = true});
+  const bool is_placed = before.program && !has_role(before, Role::unplaced);
+  now.parts.push_back({is_placed ? Role::steered : Role::unplaced, varying});
 }
 
 /// Notes the tests that the launch holds, and forgets the others.
@@ -181,6 +196,9 @@ void update_state(LaunchState& state, const TicketLaunch& launch, const LaunchAt
     TestState& test =
         is_new ? new_tests.emplace_back(TestState{seen.test}) : state.tests[position->second];
     if (is_partial) keep_inherited(test.recording, seen.recorded.recording, update);
+    if (is_partial && seen.recorded.touches_globals) {
+      note_missing_company(test.recording, seen.recorded.recording);
+    }
     update.reuse(test.recording, seen.recorded.recording);
     update_test(test, seen, is_new, launch, update);
   }

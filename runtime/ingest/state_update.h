@@ -22,12 +22,19 @@ class FootprintReuser {
   std::unordered_map<SharedFootprint, SharedFootprint> choices_;
 };
 
+/// What has become of work that a test once inherited from an earlier one.
+enum class Legacy {
+  unchanged,
+  superseded,  ///< It has changed, and the test's new recording holds the new version.
+  stale,       ///< It has changed, and the case that does it was left out.
+};
+
 struct StateUpdate {
   Microseconds run_started_us = 0;
   double pace = 1;
   bool unusual_cases = false;  ///< As in the ticket.
   std::function<Digest(const std::string& test)> declared_inputs;
-  std::function<bool(const Recording&)> is_current;  ///< Nothing in it has changed.
+  std::function<Legacy(const Recording& inherited, const Recording& now)> legacy_of;
   std::function<void(const Recording& before, Recording& now)> reuse = [](auto&, auto&) {};
 };
 

@@ -24,6 +24,7 @@ bool is_from_unoptimised_gcc(std::string_view text) {
   const std::string_view line = text.substr(begin, text.find('\n', begin) - begin);
   const std::size_t level = line.rfind(" -O");
   return line.find(" -g") != std::string_view::npos &&
+         line.find("-fno-omit-frame-pointer") == std::string_view::npos &&
          (level == std::string_view::npos || line.substr(level).starts_with(" -O0"));
 }
 
@@ -32,7 +33,7 @@ bool is_only_loaded_through(const Assembly& assembly, std::size_t index, std::ui
   constexpr std::size_t most_steps = 200;
   const Routine& routine = assembly.routines[index];
   const auto first = AddressHolders::after(routine.instructions[start].operation);
-  // An attribute can have one function optimised, and it then has no frame pointer.
+  // An attribute can have one function optimised, and by default it then has no frame pointer.
   const auto sets_frame = [](const Instruction& each) {
     return sets_frame_pointer(each.operation);
   };

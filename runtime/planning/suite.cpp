@@ -8,6 +8,7 @@
 #include "ctest/inventory.h"
 #include "ctest/listing.h"
 #include "history/ledger.h"
+#include "planning/company.h"
 #include "planning/needs.h"
 #include "planning/timing.h"
 #include "project/revision.h"
@@ -16,13 +17,6 @@
 
 namespace paretest {
 namespace {
-
-/// Raises `change` to `reach`, unless it is that high already.
-void raise(Change& change, Reach reach, std::string reason) {
-  if (change.reach >= reach) return;
-  change.reach = reach;
-  change.reason = std::move(reason);
-}
 
 const LaunchState* state_of(const Suite& suite, const SuiteLaunch& launch) {
   const auto found = suite.state->launches.find(launch.identity.key);
@@ -213,9 +207,8 @@ void spread_through_needs(Suite& suite) {
 }  // namespace
 
 bool Test::inherits_state() const {
-  return state != nullptr && std::ranges::any_of(state->recording.parts, [](const Part& part) {
-           return part.role == Role::shared_state;
-         });
+  return state != nullptr && (has_role(state->recording, Role::shared_state) ||
+                              has_role(state->recording, Role::unplaced));
 }
 
 Microseconds Suite::own_time_us(const Test& test) const {
@@ -263,6 +256,9 @@ Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities,
                list_new_programs || !workspace.build().pins.empty());
   for (LaunchIndex index = 0; index < suite.launches.size(); ++index) {
     if (!suite.launches[index].ctest.wanted) continue;
+    if (const LaunchState* stored = state_of(suite, suite.launches[index])) {
+      spread_through_company(tests[index], stored->cases);
+    }
     add_tests(suite, index, std::move(tests[index]), workspace.build(), revealed);
   }
   find_needs(suite.launches);

@@ -59,7 +59,8 @@ class Assembler::Process {
       add_part(parts, Role::suite,
                program_.registrations->of_case(stretch.test->name, *stretch.footprint));
       parts.insert(parts.end(), startup.begin(), startup.end());
-      result.push_back({{program_.version, std::move(parts)}, stretch.instructions});
+      result.push_back(
+          {{program_.version, std::move(parts)}, stretch.instructions, stretch.touches_globals});
     }
     return result;
   }
@@ -75,6 +76,7 @@ class Assembler::Process {
     SharedFootprint footprint;
     SharedFootprint statics;
     SharedFootprint steered;
+    bool touches_globals = false;
     std::vector<SharedFootprint> inherited;
   };
 
@@ -94,6 +96,8 @@ class Assembler::Process {
     if (code.footprint.unknown.empty()) stretch.instructions = code.instructions;
     mark_unknown(code.footprint, activity.unknown);
     inputs_.add_accesses(activity, outputs_, code.footprint);
+    // The next run may find what this one wrote.
+    code.footprint.may_vary |= !activity.writes.empty();
     stretch.footprint = pool_.share(std::move(code.footprint));
 
     Footprint guarded = index_.decode(activity.static_counts).footprint;
@@ -137,7 +141,9 @@ class Assembler::Process {
     for (std::size_t number = 0; number < stretches_.size(); ++number) {
       Stretch& stretch = stretches_[number];
       stretch.inherited = std::move(inherited[number]);
-      stretch.steered = pool_.share(steered_functions(*stretch.footprint, calls, index_));
+      Steering steering = find_steering(*stretch.footprint, calls, index_);
+      stretch.steered = pool_.share(std::move(steering.functions));
+      stretch.touches_globals = steering.touches_globals;
     }
   }
 

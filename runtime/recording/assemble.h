@@ -16,6 +16,7 @@ namespace paretest {
 struct CaseRecording {
   Recording recording;
   std::optional<Instructions> instructions;  ///< Its own, with call weights. Unknown is never 0.
+  bool touches_globals = false;  ///< Mutable ones, in a launch that can run other cases too.
 };
 
 /// Turns the traces of one run into recordings.

@@ -19,6 +19,7 @@ namespace {
 std::string_view actor_of(Role role) {
   switch (role) {
     case Role::own:
+    case Role::unplaced:
       return "";
     case Role::statics:
       return "uses a static variable whose initialiser ";
@@ -106,6 +107,12 @@ bool ChangeFinder::matters(FunctionId id, Role role, Successor& successor) const
   return fate != Fate::same;
 }
 
+const std::string& ChangeFinder::name_of(FunctionId id) {
+  std::string& name = names_[id];
+  if (name.empty()) name = demangle(catalog_[id].symbol);
+  return name;
+}
+
 std::string ChangeFinder::code_reason(const std::vector<FunctionId>& functions, Role role,
                                       Successor& successor) {
   // Name the function that the user is likeliest to have edited.
@@ -130,9 +137,7 @@ std::string ChangeFinder::code_reason(const std::vector<FunctionId>& functions, 
   if (role == Role::suite && (registers_types(symbol) || is_compiler_made_initialiser(symbol))) {
     return "gets its type or arguments from start-up code that changed";
   }
-  std::string& name = names_[named];
-  if (name.empty()) name = demangle(symbol);
-  std::string reason = fmt::format("{}executes {}, which {}", actor_of(role), name,
+  std::string reason = fmt::format("{}executes {}, which {}", actor_of(role), name_of(named),
                                    fate_of(named, successor) == Fate::gone ? "is gone" : "changed");
   if (functions.size() > 1) reason += ", and " + counted(functions.size() - 1, "other");
   return reason;
@@ -157,7 +162,7 @@ ChangeFinder::Finding ChangeFinder::examine(const Part& part, Grain grain, Succe
           has_change_among(blocks, successor)) {
         change.functions.push_back(blocks.function);
       } else {
-        finding.has_near_miss = true;
+        finding.near_miss = blocks.function;
       }
     }
   }
@@ -187,8 +192,8 @@ ChangeFinder::Finding ChangeFinder::examine(const Recording& recording, Grain gr
   for (const Part& part : recording.parts) {
     const auto [entry, added] = successor.findings.try_emplace({part.footprint, part.role, grain});
     if (added) entry->second = examine(part, grain, successor);
-    const auto& [change, has_near_miss] = entry->second;
-    whole.has_near_miss |= has_near_miss;
+    const auto& [change, near_miss] = entry->second;
+    if (!whole.near_miss) whole.near_miss = near_miss;
     if (change.reach > all.reach) {
       all.reach = change.reach;
       all.reason = change.reason;
@@ -213,11 +218,17 @@ Change ChangeFinder::since(const Recording& recording) {
   }
 
   Finding finding = examine(recording, Grain::blocks, successor);
-  if (!finding.has_near_miss || finding.change.reach == Reach::direct) return finding.change;
+  if (!finding.near_miss || finding.change.reach == Reach::direct) return finding.change;
   const auto may_vary = [](const Part& part) {
     return part.footprint->may_vary || !part.footprint->unknown.empty();
   };
-  if (std::ranges::none_of(recording.parts, may_vary)) return finding.change;
+  if (std::ranges::none_of(recording.parts, may_vary)) {
+    if (finding.change.reach == Reach::none) {
+      finding.change.reason =
+          "takes none of the changed branches of " + name_of(*finding.near_miss);
+    }
+    return finding.change;
+  }
   Change wider = examine(recording, Grain::functions, successor).change;
   // It has never been seen to run the change, so those that have go first.
   wider.reach = std::min(wider.reach, Reach::indirect);

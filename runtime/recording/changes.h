@@ -30,6 +30,13 @@ struct Change {
   std::vector<std::string> inputs;    ///< The changed inputs that reach it, as portable paths.
 };
 
+/// Raises `change` to `reach`, unless it is that high already.
+inline void raise(Change& change, Reach reach, std::string reason) {
+  if (change.reach >= reach) return;
+  change.reach = reach;
+  change.reason = std::move(reason);
+}
+
 /// Compares recordings with the build on disk. Examines each shared footprint once.
 class ChangeFinder {
  public:
@@ -47,7 +54,7 @@ class ChangeFinder {
 
   struct Finding {
     Change change;
-    bool has_near_miss = false;  ///< A function changed, but not in the blocks that ran.
+    std::optional<FunctionId> near_miss;  ///< One that changed, but not in the blocks that ran.
   };
 
   /// The program that a recorded one has become.
@@ -66,6 +73,7 @@ class ChangeFinder {
   [[nodiscard]] bool has_change_among(const BlockWord& blocks, Successor& successor) const;
   [[nodiscard]] Finding examine(const Part& part, Grain grain, Successor& successor);
   [[nodiscard]] Finding examine(const Recording& recording, Grain grain, Successor& successor);
+  [[nodiscard]] const std::string& name_of(FunctionId id);
   [[nodiscard]] std::string code_reason(const std::vector<FunctionId>& functions, Role role,
                                         Successor& successor);
 

@@ -2,6 +2,7 @@
 
 // What a test depended on when it last ran, in terms that outlive the build.
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <memory>
@@ -63,6 +64,7 @@ enum class Role : std::uint8_t {
   startup = 3,       ///< Initialisers, main and environments.
   shared_state = 4,  ///< Earlier tests of the process that may have left state for this one.
   steered = 5,       ///< Functions of its own in which such state may choose the path.
+  unplaced = 6,      ///< No code. It touches such state, but has never run after all earlier tests.
 };
 
 /// Whether a part of a recording counts as the test's coverage.
@@ -79,7 +81,7 @@ struct Part {
 struct ProgramVersion {
   /// Portable paths of the executable and instrumented libraries.
   std::vector<std::string> modules;
-  Digest digest = 0;  ///< Program::digest().
+  Digest digest = 0;  ///< Program::digest(), or 0 if the recording joins two versions.
   /// The low halves of the fingerprints of the project's own non-test functions. Ascending.
   std::vector<std::uint32_t> product_functions;
 };
@@ -89,5 +91,9 @@ struct Recording {
   std::shared_ptr<const ProgramVersion> program;
   std::vector<Part> parts;  ///< The test's own comes first. Any other role may occur many times.
 };
+
+[[nodiscard]] inline bool has_role(const Recording& recording, Role role) {
+  return std::ranges::find(recording.parts, role, &Part::role) != recording.parts.end();
+}
 
 }  // namespace paretest

@@ -12,7 +12,7 @@
 
 namespace paretest {
 
-Footprint steered_functions(const Footprint& work, ExecutedCalls& calls, CodeIndex& index) {
+Steering find_steering(const Footprint& work, ExecutedCalls& calls, CodeIndex& index) {
   Footprint steered;
   std::vector<FunctionId> namers;
   for_each_function(work, [&](FunctionId id) {
@@ -21,13 +21,13 @@ Footprint steered_functions(const Footprint& work, ExecutedCalls& calls, CodeInd
     if (!state.numbers.empty()) namers.push_back(id);
     if (!state.guards.empty()) steered.blocks.push_back({id, 0, 1});
   });
-  if (steered.may_vary) return {.may_vary = true};
-  if (namers.empty()) return steered;
+  if (steered.may_vary) return {{.may_vary = true}, true};
+  if (namers.empty()) return {steered, false};
 
   std::vector<bool> is_executed(index.id_limit());
   for (const BlockWord& word : work.blocks) is_executed[word.function] = true;
   for (const FunctionId id : calls.feeders(namers, is_executed)) {
-    if (index.escapes(id)) return {.may_vary = true};
+    if (index.escapes(id)) return {{.may_vary = true}, true};
     steered.blocks.push_back({id, 0, 1});
   }
   for (const FunctionId id : calls.with_callers(namers, is_executed)) {
@@ -36,7 +36,7 @@ Footprint steered_functions(const Footprint& work, ExecutedCalls& calls, CodeInd
   // The others are compared whole anyway, and would keep tests from sharing this footprint.
   std::erase_if(steered.blocks,
                 [&](const BlockWord& word) { return !index.has_flow(word.function); });
-  return steered;
+  return {steered, true};
 }
 
 }  // namespace paretest

@@ -5,9 +5,13 @@
 
 namespace paretest {
 
-/// The functions of `work` in which the tests before it could have sent it down another path, with
-/// none of their blocks singled out. `may_vary` is set in place of them if that could be any.
-[[nodiscard]] Footprint steered_functions(const Footprint& work, ExecutedCalls& calls,
-                                          CodeIndex& index);
+/// Where the tests before one could have sent it down another path.
+struct Steering {
+  /// With none of their blocks singled out. `may_vary` is set in place of them if it could be any.
+  Footprint functions;
+  bool touches_globals = false;  ///< Mutable ones, as opposed to statics that are only initialised.
+};
+
+[[nodiscard]] Steering find_steering(const Footprint& work, ExecutedCalls& calls, CodeIndex& index);
 
 }  // namespace paretest

@@ -79,7 +79,7 @@ bool is_self_contained(std::string_view symbol) {
 bool is_known_to_vary(std::string_view symbol) {
   if (belongs_to_googletest(symbol)) return contains(symbol, "random_seed");
   if (belongs_to_standard_library(symbol)) {
-    return contains_any(symbol, {"6thread", "_clock3now", "random_device"});
+    return contains_any(symbol, {"6thread", "_clock3now", "random_device", "filesystem", "5tellp"});
   }
   static const std::vector<std::string_view> names =
       split("getenv getpid time clock clock_gettime gettimeofday rand random getrandom", ' ');
@@ -88,9 +88,7 @@ bool is_known_to_vary(std::string_view symbol) {
 
 bool is_repeatable(std::string_view symbol) {
   static const std::vector<std::string_view> others = split(
-      "open open64 close lseek lseek64 stat stat64 fstat fstat64 access fopen fopen64 fclose fseek "
-      "ftell rewind qsort bsearch",
-      ' ');
+      "open open64 close stat stat64 access fopen fopen64 fclose fseek rewind qsort bsearch", ' ');
   return !is_known_to_vary(symbol) &&
          (belongs_to_googletest(symbol) || belongs_to_standard_library(symbol) ||
           is_self_contained(symbol) || std::ranges::count(others, symbol) > 0);

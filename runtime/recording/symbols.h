@@ -14,7 +14,8 @@ namespace paretest {
 /// the files are the same.
 [[nodiscard]] bool is_repeatable(std::string_view symbol);
 
-/// Whether it is one of the clocks, the sources of chance or the ways to start a thread.
+/// Whether it reads a clock or a source of chance, starts a thread, or can tell of files that are
+/// not recorded as inputs.
 [[nodiscard]] bool is_known_to_vary(std::string_view symbol);
 
 /// Whether a variable is where GoogleTest points to the parameter of the running case.

@@ -89,6 +89,7 @@ std::string reason_text(const Test& test, Reason reason) {
     case Reason::no_room:
       return urgency_text(test) + ", but did not fit the budget";
     case Reason::unaffected:
+      if (!test.change.reason.empty()) return test.change.reason;
       return "depends on nothing that has changed since it last passed";
     case Reason::other_shard:
       break;

@@ -13,11 +13,12 @@ write product.h <<'END'
 #include <chrono>
 using Now = std::chrono::system_clock::time_point (*)();
 struct Engine { int rate = 0; void start(); int price(int n); };
-int serial(), noise(), width(bool), limit(), square(int), sign(int);
+int serial(), stamp(), append(), noise(), width(bool), limit(), square(int), sign(int);
 int fee(Now now = std::chrono::system_clock::now);
 END
 write product.cpp <<'END'
 #include "product.h"
+#include <fcntl.h>
 #include <cstdio>
 #include <map>
 int serial() {
@@ -25,6 +26,11 @@ int serial() {
   if (FILE* in = fopen("serial", "r")) { number = fgetc(in) + 100 - 100; fclose(in); }
   FILE* out = fopen("serial", "w"); fputc(7, out); fclose(out);
   return number;
+}
+int stamp() { return open("stamp", O_CREAT | O_EXCL | O_WRONLY, 0644) < 0 ? 100 : 0; }
+int append() {
+  FILE* log = fopen("log", "a"); long size = ftell(log); fputc(1, log); fclose(log);
+  return size ? 100 : 0;
 }
 int noise() {
   FILE* in = fopen("/dev/urandom", "r"); int byte = fgetc(in); fclose(in);
@@ -49,6 +55,8 @@ write unit.cpp <<'END'
 #include <gtest/gtest.h>
 #include "product.h"
 TEST(Finds, ItsOwnFile) { EXPECT_EQ(serial(), 7); }
+TEST(Finds, AStamp) { EXPECT_LE(stamp(), 100); }
+TEST(Finds, ALog) { EXPECT_LE(append(), 100); }
 TEST(Finds, ADevice) { EXPECT_EQ(noise(), 0); }
 TEST(Finds, AClock) { EXPECT_EQ(fee(), 0); }
 TEST(Static, First) { EXPECT_GT(width(true), 0); }
@@ -77,7 +85,7 @@ PARETEST_BUDGET=affected run_ctest
 expect 'ran 1 of'
 
 sed -Ei 's/([1-8])00/\101/' src/product.cpp
-expect_affected Finds.{ItsOwnFile,ADevice,AClock} {Static,Number}.{First,Second} Memo.{Cold,Warm} \
-  Shared.Price/{0,1} Plain.Sign/0
+expect_affected Finds.{ItsOwnFile,AStamp,ALog,ADevice,AClock} {Static,Number}.{First,Second} \
+  Memo.{Cold,Warm} Shared.Price/{0,1} Plain.Sign/0
 expect_reason Static.Second 'may take another path after other tests, and executes width'
-expect_caught Finds.ItsOwnFile {Static,Number}.Second Memo.Warm Shared.Price/1
+expect_caught Finds.{ItsOwnFile,AStamp,ALog} {Static,Number}.Second Memo.Warm Shared.Price/1

@@ -1,0 +1,87 @@
+#!/usr/bin/env bash
+# Cases that share state stay guarded when they are recorded apart, or change places.
+# shellcheck source=tests/scenarios/changes/common.bash
+source "$(dirname "$0")/common.bash"
+
+write_project <<'END'
+add_library(product STATIC product.cpp)
+add_executable(unit unit.cpp)
+target_link_libraries(unit product GTest::gtest_main)
+add_test(NAME unit COMMAND unit)
+END
+write product.cpp <<'END'
+struct Format { char unit = 'm'; };
+struct Parser { int depth = 0; };
+Format format;
+Parser parser;
+char unit() { return format.unit; }
+void use_feet() { format.unit = 'f'; }
+void use_metres() { format.unit = 'm'; }
+int depth() { return parser.depth; }
+int nest() { parser.depth += 1; int result = 5; parser.depth -= 1; return result; }
+static int next_id() { static int last; return ++last; }
+int new_user() { return next_id(); }
+int decode(int id) { if (id < 9) return id; return id + 100 - 100; }
+int sign(int n) { if (n < 0) return -1; return 1; }
+END
+write unit.cpp <<'END'
+#include <gtest/gtest.h>
+char unit();
+void use_feet(), use_metres();
+int depth(), nest(), new_user(), decode(int), sign(int);
+TEST(Unit, Feet) { use_feet(); EXPECT_EQ(unit(), 'f'); use_metres(); }
+// Later.
+TEST(Parser, Nests) { EXPECT_GT(nest(), 0); }
+TEST(Parser, Rests) { EXPECT_EQ(depth(), 0); }
+TEST(Id, First) { EXPECT_EQ(new_user(), 1); }
+TEST(Id, Any) { int id = new_user(); EXPECT_EQ(decode(id), id); }
+TEST(Sign, Negative) { EXPECT_EQ(sign(-5), -1); }
+TEST(Sign, Positive) { EXPECT_EQ(sign(5), 1); }
+END
+record
+run_affected() {
+  build
+  PARETEST_BUDGET=affected run_ctest
+}
+
+# Order matters only among cases that share state.
+first='TEST(Id, First) { EXPECT_EQ(new_user(), 1); }'
+negative='TEST(Sign, Negative) { EXPECT_EQ(sign(-5), -1); }'
+replace unit.cpp "$first" ''
+replace unit.cpp "$negative" ''
+printf '%s\n' "$first" "$negative" >>src/unit.cpp
+expect_affected Id.{First,Any}
+expect_caught Id.First
+undo
+
+replace product.cpp 'return -1' 'return -2'
+expect_affected Sign.Negative
+expect_reason Sign.Positive 'takes none of the changed branches of sign\(int\)'
+undo
+
+# An heir that runs without the case that it inherits from stays affected until both have run.
+replace product.cpp 'result = 5' 'result = 6'
+build
+GTEST_FILTER=Parser.Rests run_ctest
+expect_affected Parser.{Nests,Rests}
+run_affected
+expect_affected
+replace product.cpp 'depth -= 1' 'depth -= 2'
+expect_affected Parser.{Nests,Rests}
+replace product.cpp 'depth -= 2' 'depth -= 1'
+
+# A number may have had an unusual value in a partial run, and may be passed anywhere.
+replace unit.cpp 'decode(id), id)' 'id, decode(id))'
+run_affected
+replace product.cpp '+ 100' '+ 101'
+expect_affected Id.Any
+replace product.cpp '+ 101' '+ 100'
+
+# A new case runs by itself, so nothing shows yet what it inherits.
+replace unit.cpp '// Later.' "TEST(Unit, Metres) { EXPECT_EQ(unit(), 'm'); }"
+run_affected
+expect 'ran 1 of'
+expect_affected
+replace product.cpp "format.unit = 'm'" "format.unit = 'M'"
+expect_affected Unit.{Feet,Metres}
+expect_caught Unit.Metres
