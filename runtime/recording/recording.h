@@ -42,7 +42,7 @@ struct Input {
   std::string path;  ///< Portable.
   Digest digest = 0;
 
-  friend auto operator<=>(const Input&, const Input&) = default;
+  friend auto operator<=>(const Input&, const Input&) = default;  // NOLINT(*-nullptr)
 };
 
 /// The code and inputs that one stretch of execution used.
