@@ -35,8 +35,9 @@ def read_launches(history: Path) -> list[Launch]:
             "SELECT pace * contention, gap_us FROM run ORDER BY started_us DESC LIMIT 5").fetchall()
         pace, gap_us = runs[0][0], min(run[1] for run in runs)
         for key, overhead_us, name, cpu_us, wait_us, suite_us in database.execute(
-                "SELECT launch_id, overhead_us, test.name, cpu_us, wait_us, suite_us FROM test_state"
-                " JOIN launch ON launch.id = launch_id JOIN test ON test.id = test_id"):
+                "SELECT launch_id, overhead_us, test.name, cpu_us, wait_us, suite_us"
+                " FROM test_state JOIN launch ON launch.id = launch_id"
+                " JOIN test ON test.id = test_id"):
             launch, suite = launches[key], name.rpartition(".")[0]
             launch.start_up_us = overhead_us * pace + gap_us
             launch.suites_us[suite] = min(launch.suites_us.get(suite, suite_us), suite_us)
