@@ -32,7 +32,7 @@ struct Counters {
   Storage storage;
   uint32_t sharing_begun;
   uint64_t last_drain_us;
-  uint64_t reserve_at_us;  ///< If not 0, disk space is not taken before then.
+  uint64_t unreserved_since_us;  ///< 0 once disk space is being taken.
   /// Where this process reaches each region. A library that may be unloaded gets a second mapping.
   char* views[spool_format::max_modules];
 } counters;
@@ -44,10 +44,10 @@ constexpr uint64_t eviction_horizon_us = 50000;
 /// Start-up counts of this size or more are stored once for all processes that have the same.
 constexpr size_t min_set_bytes = 1024;
 constexpr uint64_t spare_disk_bytes = uint64_t{256} << 20;
-/// Giving reserved space back can stall an exit for 20 ms, on a disk that discards freed blocks. So
-/// a young process does without, where the disk has more room than it could lose meanwhile.
+/// Giving reserved space back can stall an exit for 10 to 20 ms a lane, on a disk that discards
+/// freed blocks. So a young process does without, while the disk has ample room.
 constexpr uint64_t ample_disk_bytes = uint64_t{4} << 30;
-constexpr uint64_t unreserved_us = 1000000;
+constexpr uint64_t unreserved_us_per_lane = 1000000;
 
 inline uint32_t region_count() {
   const uint32_t count = load(header->region_count);
@@ -93,7 +93,7 @@ inline bool allocate(const File& file, uint64_t offset, uint64_t bytes) {
 }
 
 inline bool allocate_lane(const File& file, const CounterRegion& region, uint32_t lane) {
-  return counters.reserve_at_us != 0 ||
+  return counters.unreserved_since_us != 0 ||
          allocate(file, region.offset + lane * header->stride, region.lane_bytes);
 }
 
@@ -223,16 +223,30 @@ inline bool has_swap() {
   return call_kernel(SYS_sysinfo, address_of(&machine)) != 0 || machine.totalswap != 0;
 }
 
+inline uint64_t free_disk_bytes(const File& file) {
+  struct statfs disk;
+  if (call_kernel(SYS_fstatfs, file.descriptor(), address_of(&disk)) != 0) return 0;
+  return disk.f_bavail * static_cast<uint64_t>(disk.f_bsize);
+}
+
+inline void reserve_if_due(uint64_t age_us) {
+  if (age_us < unreserved_us_per_lane) return;
+  const File file(paths.counter_file.data(), O_RDWR);
+  uint64_t due_us = 0;
+  for (uint32_t lane = 0; lane < spool_format::max_lanes; ++lane) {
+    due_us += (load(header->used_lanes) >> lane & 1) * unreserved_us_per_lane;
+  }
+  if (age_us < due_us && free_disk_bytes(file) >= ample_disk_bytes) return;
+  counters.unreserved_since_us = 0;
+  for (uint32_t i = 0; i < region_count(); ++i) allocate_used_lanes(file, header->regions[i]);
+}
+
 /// Adds records for all that was counted since the last drain. One thread at a time.
 inline void drain_counters(Buffer& out, bool is_outside_suites) {
   const uint64_t now_us = clock_us(CLOCK_MONOTONIC);
   const bool may_be_evicted = now_us - counters.last_drain_us > eviction_horizon_us;
   counters.last_drain_us = now_us;
-  if (counters.reserve_at_us != 0 && now_us > counters.reserve_at_us) {
-    counters.reserve_at_us = 0;
-    const File file(paths.counter_file.data(), O_RDWR);
-    for (uint32_t i = 0; i < region_count(); ++i) allocate_used_lanes(file, header->regions[i]);
-  }
+  if (counters.unreserved_since_us != 0) reserve_if_due(now_us - counters.unreserved_since_us);
   if (may_be_evicted && counters.storage == Storage::file) {
     const File file(paths.counter_file.data(), O_RDONLY);
     drain_regions(out, {true, file.is_open() ? &file : nullptr, is_outside_suites});
@@ -247,17 +261,11 @@ inline void move_header_to(char* memory) {
   header = static_cast<CounterHeader*>(static_cast<void*>(memory));
 }
 
-inline uint64_t free_disk_bytes(const File& file) {
-  struct statfs disk;
-  if (call_kernel(SYS_fstatfs, file.descriptor(), address_of(&disk)) != 0) return 0;
-  return disk.f_bavail * static_cast<uint64_t>(disk.f_bsize);
-}
-
 inline bool move_to_file() {
   const File file(paths.counter_file.data(), O_RDWR | O_CREAT | O_EXCL);
   const uint64_t free_bytes = free_disk_bytes(file);
   const bool is_ample = free_bytes >= ample_disk_bytes;
-  if (is_ample) counters.reserve_at_us = counters.last_drain_us + unreserved_us;
+  if (is_ample) counters.unreserved_since_us = counters.last_drain_us;
   // Each process that crashes leaves its file until the run ends. Thousands of them must not fill
   // the disk for the tests that come after.
   if (free_bytes < spare_disk_bytes ||
