@@ -8,7 +8,7 @@ configure
 build
 run_ctest
 
-build_dir=make
+build_dir=with_make
 configure -G 'Unix Makefiles'
 build
 PARETEST_BUDGET=affected run_ctest
