@@ -183,7 +183,8 @@ function(_paretest_report)
   _paretest_list_test_folders(folders)
   if(folders AND NOT folders STREQUAL CMAKE_BINARY_DIR)
     list(JOIN folders ", " folders)
-    message(STATUS "Paretest: the top directory does not enable testing, so run ctest in ${folders}")
+    message(STATUS "Paretest: the top directory does not enable testing, so run ctest in "
+                   "${folders}")
   elseif(NOT folders AND count GREATER 0)
     message(STATUS "Paretest: the project gives ctest no tests; to run its test programs, "
                    "configure with \"-DPARETEST_REGISTER=${ARGN}\"")
