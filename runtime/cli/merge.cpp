@@ -19,8 +19,9 @@ struct MergeOptions {
 std::string trouble_text(const IncompleteShards& set) {
   std::vector<std::string> numbers;
   for (const std::size_t shard : set.missing) numbers.push_back(std::to_string(shard + 1));
-  return fmt::format("the last run in {} was one of {} shards, but {} {} {}", set.history.string(),
-                     set.shard_count, numbers.size() == 1 ? "shard" : "shards", some_of(numbers),
+  return fmt::format("the last shard in {} was one of {} shards, but {} {} {}",
+                     set.history.string(), set.shard_count,
+                     numbers.size() == 1 ? "shard" : "shards", some_of(numbers),
                      set.disagreed ? "did not finish with the same plan" : "did not arrive");
 }
 
@@ -80,7 +81,7 @@ Command merge_command() {
       {{"--into", "DB", "The history that gains the others. Made if need be", &options->into, true},
        {"others", "OTHER", "The histories to add", &options->others, true},
        {"--check-shards", "",
-        "After merging, exit with 8 if a shard is missing or had another plan",
+        "After merging, exit with 8 if a shard is missing or had another commit or plan",
         &options->check_shards},
        json_option(options->json)},
       [options] { return merge(*options); }};

@@ -97,7 +97,7 @@ Command select_command() {
                              "How much past faults count against coverage. Default: 50",
                              &options->source.fault_percent});
   command.options.push_back(
-      {"--all", "", "Also list the unaffected tests that are omitted", &options->all});
+      {"--all", "", "Also list unaffected tests, and those of other shards", &options->all});
   command.options.push_back(json_option(options->json));
   command.run = [options] {
     if (options->source.problem.empty()) return select_from_build(*options);

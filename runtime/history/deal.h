@@ -2,7 +2,7 @@
 
 // Shards agree because they plan from the same history. Where they take turns on one history file,
 // the first one's run changes what the next would plan. So the history keeps the first one's deal
-// until the last has run.
+// until the last has run. A shard that cannot follow the open deal divides the tests by name.
 
 #include <optional>
 #include <span>
@@ -27,7 +27,8 @@ struct Deal {
 [[nodiscard]] std::optional<Deal> read_open_deal(History& history,
                                                  const std::string& configuration);
 
-/// If `run` is a shard, keeps its `deal` while others are to come, and forgets any other deal.
+/// If `run` is a shard, keeps its `deal` while others are to come. It takes the place of any other,
+/// unless it goes by name and the other has shares for the same build.
 void note_deal(History& history, const Run& run, const Deal& deal, std::span<const Run> earlier);
 
 }  // namespace paretest

@@ -3,8 +3,6 @@
 
 #include "history/evidence.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <set>
@@ -148,7 +146,7 @@ std::vector<SameCode> Evidence::same_code(std::span<const TestId> tests) const {
   Query rows(history_,
              "SELECT run_id, test_id, since_uid, has_passed FROM same_code"
              " WHERE test_id IN (SELECT value FROM json_each(?))");
-  rows.with(fmt::format("[{}]", fmt::join(stored, ",")));
+  rows.with(json_list(stored));
   std::vector<SameCode> links;
   SameCode link;
   for (RunId run = 0; rows.next(run, link.test, link.since_uid, link.has_passed);) {

@@ -2,15 +2,12 @@
 
 // Keeps the history's faults up to date, under ids that do not change.
 
-#include <cstdint>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "history/faults.h"
 #include "history/runs.h"
-#include "support/digest_map.h"
 
 namespace paretest {
 
@@ -39,21 +36,5 @@ void rebuild_ledger(History& history);
 /// Stores one decision about the faults that hold these streaks, and applies it.
 void decide(Evidence& evidence, DecisionKind kind, std::span<const Streak> streaks,
             const std::string& note);
-
-/// The faults that count towards the fault objective, numbered from 0, by the tests that revealed
-/// them. One fault can have half the suite, and every plan reads them all, so they are kept flat.
-class RevealedFaults {
- public:
-  RevealedFaults() = default;
-  RevealedFaults(History& history, const TestNames& names);
-
-  /// Ascending.
-  [[nodiscard]] std::span<const std::uint32_t> of(std::string_view test) const;
-
- private:
-  DigestMap tests_;                    ///< The ids of those that revealed any, by name.
-  std::vector<std::uint32_t> starts_;  ///< By id, in `faults_`.
-  std::vector<std::uint32_t> faults_;
-};
 
 }  // namespace paretest

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <optional>
@@ -16,6 +17,12 @@ namespace paretest {
 struct Blob {
   std::string_view bytes;
 };
+
+/// Any number of integers as one parameter, for `IN (SELECT value FROM json_each(?))`.
+template <typename Numbers>
+[[nodiscard]] std::string json_list(const Numbers& numbers) {
+  return fmt::format("[{}]", fmt::join(numbers, ","));
+}
 
 /// A prepared statement that binds and reads values in order, with their C++ types.
 /// Unsigned 64-bit values keep their bits, and an empty optional is NULL.

@@ -1,7 +1,5 @@
 #include "history/suite_state.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "history/recording_store.h"
@@ -114,7 +112,7 @@ void StateStore::write(TestNames& names, const SuiteState& state, std::span<cons
     for (const TestState& test : launch.tests) {
       if (!test.unloaded.empty()) unaltered.push_back(names.intern(test.name));
     }
-    clear.run(launch_id, fmt::format("[{}]", fmt::join(unaltered, ",")));
+    clear.run(launch_id, json_list(unaltered));
     for (const TestState& test : launch.tests) {
       if (!test.unloaded.empty()) continue;
       put_test.run(launch_id, names.intern(test.name), name_of(test.outcome), test.last_run_us,

@@ -75,7 +75,7 @@ Benches::Benches(const Build& build, FunctionCatalog& catalog, Microseconds run_
       }
     }
   };
-  // The largest program starts first.
+  // `meanwhile` is the second job, so that the largest program starts first on any number of cores.
   in_parallel(count + 1, [&](std::size_t job) {
     job == 1 ? meanwhile() : work_at(*benches_[job == 0 ? 0 : job - 1]);
   });

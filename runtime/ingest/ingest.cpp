@@ -1,8 +1,6 @@
 #include "ingest/ingest.h"
 
 #include <algorithm>
-#include <functional>
-#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -10,8 +8,10 @@
 #include "history/ledger.h"
 #include "history/recording_store.h"
 #include "ingest/benches.h"
+#include "ingest/inheritance.h"
 #include "ingest/ranking.h"
 #include "ingest/state_update.h"
+#include "ingest/suspects.h"
 #include "planning/requirements.h"
 #include "support/secrets.h"
 
@@ -41,20 +41,6 @@ Novelty novelty_of(Reach reach) {
       break;
   }
   return Novelty::direct;
-}
-
-/// Keeps the changed functions that the test itself executed, if there are any. Those that reach
-/// it through start-up code or shared state reach most tests, and would make all failures alike.
-void keep_likely_suspects(std::vector<FunctionId>& functions, const Recording& recording) {
-  const auto was_executed = [&](FunctionId function) {
-    return std::ranges::any_of(recording.parts, [&](const Part& part) {
-      return is_coverage(part.role) &&
-             std::ranges::binary_search(part.footprint->blocks, function, {}, &BlockWord::function);
-    });
-  };
-  if (std::ranges::any_of(functions, was_executed)) {
-    std::erase_if(functions, std::not_fn(was_executed));
-  }
 }
 
 bool has_cut_spool(const LaunchEvidence& evidence, std::span<const std::string> known_tests) {
@@ -119,7 +105,7 @@ class Ingest {
     return declared_inputs_of(test, launch.name, build_, ticket_.declared_inputs);
   }
 
-  /// Under a budget, most recordings are not needed.
+  /// Without a budget all recordings are needed, and can be loaded while traces are assembled.
   void read_states(StateStore& store) {
     earlier_runs_ = read_own_runs(history_, ticket_.run.configuration);
     const std::unordered_set<Digest> ran(keys_.begin(), keys_.end());
@@ -132,10 +118,10 @@ class Ingest {
 
   void observe_launches(StateStore& store) {
     for (std::size_t index = 0; index < evidence_.size(); ++index) {
-      std::vector<TestState>& tests = state_.launches[keys_[index]].tests;
+      LaunchState& launch = state_.launches[keys_[index]];
       std::vector<std::string> known;
-      known.reserve(tests.size());
-      for (const TestState& test : tests) known.push_back(test.name);
+      known.reserve(launch.tests.size());
+      for (const TestState& test : launch.tests) known.push_back(test.name);
       attempts_.push_back(
           observe(evidence_[index], benches_->recordings(index), known, build_, interrupted()));
       if (!ticket_.unusual_cases &&
@@ -143,15 +129,19 @@ class Ingest {
         done_.empty_launches.push_back(evidence_[index].launch->name);
       }
       if (has_cut_spool(evidence_[index], known)) ++done_.cut_spools;
-      if (ticket_.run.budget.empty()) continue;
+      if (!ticket_.run.budget.empty()) load_needed(store, launch, attempts_.back());
+    }
+  }
 
-      std::unordered_set<std::string_view> ran;
-      for (const LaunchAttempt& attempt : attempts_.back()) {
-        for (const Observation& seen : attempt.observations) ran.insert(seen.test);
-      }
-      for (TestState& test : tests) {
-        if (ran.contains(test.name)) store.load(test, stored_functions_);
-      }
+  void load_needed(StateStore& store, LaunchState& launch,
+                   std::span<const LaunchAttempt> attempts) {
+    std::unordered_set<std::string_view> ran;
+    for (const LaunchAttempt& attempt : attempts) {
+      for (const Observation& seen : attempt.observations) ran.insert(seen.test);
+    }
+    const bool needs_all = !attempts.empty() && is_reordered(launch, attempts.back());
+    for (TestState& test : launch.tests) {
+      if (needs_all || ran.contains(test.name)) store.load(test, stored_functions_);
     }
   }
 
@@ -191,12 +181,7 @@ class Ingest {
       }
     }
     if (!failures_.empty() && ticket_.run.budget.empty()) ranking.apply(names_, results_);
-    for (Failure& failure : failures_) {
-      add_twins(failure.suspects);
-      for (const std::string& suspect : failure.suspects) {
-        failure.suspect_passes.push_back(passes_of_suspect(suspect));
-      }
-    }
+    for (Failure& failure : failures_) suspects_.complete(failure);
   }
 
   void log_result(std::size_t index, const LaunchAttempt& attempt, const Observation& seen,
@@ -215,57 +200,12 @@ class Ingest {
     results_.push_back(result);
     if (seen.recorded.recording.program && !seen.recorded.instructions) ++done_.uncounted_cases;
 
-    if (seen.outcome == Outcome::passed && change != nullptr) {
-      for (const FunctionId function : change->functions) ++function_passes_[function];
-      for (const std::string& input : change->inputs) ++input_passes_[shown_path(input)];
-    }
+    if (seen.outcome == Outcome::passed && change != nullptr) suspects_.add_pass(*change);
     if (seen.outcome == Outcome::passed || seen.outcome == Outcome::skipped) return;
     Failure& failure = failures_.emplace_back(
         Failure{test, seen.outcome, secrets_.apply(seen.message), seen.location});
     if (change == nullptr) return;
-    for (const FunctionId function : change->functions) {
-      std::string& name = function_names_[function];
-      if (name.empty()) {
-        name = demangle(state_.catalog[function].symbol);
-        note_source(name, function, seen.recorded.recording, benches_->workspace(index));
-      }
-      failure.suspects.push_back(name);
-      suspect_functions_.try_emplace(name, function);
-    }
-    for (const std::string& input : change->inputs) failure.suspects.push_back(shown_path(input));
-  }
-
-  void note_source(const std::string& name, FunctionId function, const Recording& recording,
-                   Workspace& workspace) {
-    const Program* program =
-        recording.program ? workspace.program(recording.program->modules) : nullptr;
-    if (program == nullptr) return;
-    const std::optional<FunctionIndex> index = program->find_key(state_.catalog[function].key);
-    if (!index || program->functions()[*index].block_count == 0) return;
-    Digest source = 0;
-    for (const SourceLine& line : program->lines(*index, 0)) {
-      source += digest_of(program->files()[line.file], line.line);
-    }
-    if (source == 0) return;
-    suspect_sources_[name] = source;
-    twins_[source].insert(name);
-  }
-
-  /// Functions that are compiled from the same lines, as by a macro, change by one edit. Suspecting
-  /// one of them beside each of the others puts their failures into one fault.
-  void add_twins(std::vector<std::string>& suspects) {
-    std::set<std::string> all(suspects.begin(), suspects.end());
-    for (const std::string& suspect : suspects) {
-      const auto source = suspect_sources_.find(suspect);
-      if (source != suspect_sources_.end()) all.insert(*twins_[source->second].begin());
-    }
-    suspects.assign(all.begin(), all.end());
-  }
-
-  std::uint32_t passes_of_suspect(const std::string& suspect) {
-    const auto function = suspect_functions_.find(suspect);
-    return function != suspect_functions_.end() ? function_passes_[function->second]
-                                                : input_passes_[suspect];
+    failure.suspects = suspects_.name(*change, seen.recorded.recording, benches_->workspace(index));
   }
 
   void measure_run() {
@@ -300,38 +240,18 @@ class Ingest {
         idle_us * run.jobs / std::max<Microseconds>(1, attempt_count), 0, longest_gap_us);
   }
 
-  [[nodiscard]] Legacy legacy_of(const Recording& inherited, const Recording& now,
-                                 std::size_t index) {
-    const Change change = benches_->finder(index).since(inherited);
-    if (change.reach <= Reach::unknown) return Legacy::unchanged;
-    const Program* program = benches_->workspace(index).program(now.program->modules);
-    const auto is_missing = [&](FunctionId old) {
-      const auto function = program->find_key(state_.catalog[old].key);
-      if (!function) return false;
-      const auto id = state_.catalog.find(program->functions()[*function].fingerprint);
-      return !id || std::ranges::none_of(now.parts, [&](const Part& part) {
-        return std::ranges::binary_search(part.footprint->blocks, *id, {}, &BlockWord::function);
-      });
-    };
-    const bool is_stale = program != nullptr && std::ranges::any_of(change.functions, is_missing);
-    return is_stale ? Legacy::stale : Legacy::superseded;
-  }
-
   void update_states() {
     FootprintReuser reuser;
     for (std::size_t index = 0; index < evidence_.size(); ++index) {
       const TicketLaunch& launch = *evidence_[index].launch;
       const StateUpdate update{
-          stored_start_us(),
-          done_.run.pace,
-          ticket_.unusual_cases,
+          stored_start_us(), done_.run.pace, ticket_.unusual_cases,
           [&](const std::string& test) { return declared_inputs(test, launch); },
-          [&](const Recording& inherited, const Recording& now) {
-            return legacy_of(inherited, now, index);
-          },
-          [&](const Recording& before, Recording& now) { reuser.reuse(before, now); }};
+          [&](const Recording& before, CaseRecording& now) {
+            carry_inheritance(before, now, state_.catalog, benches_->finder(index));
+          }};
       if (attempts_[index].empty()) continue;
-      update_state(state_.launches[keys_[index]], launch, attempts_[index].back(), update);
+      update_state(state_.launches[keys_[index]], launch, attempts_[index].back(), update, reuser);
     }
   }
 
@@ -352,12 +272,7 @@ class Ingest {
   std::vector<std::vector<LaunchAttempt>> attempts_;  // Likewise.
   std::vector<Result> results_;
   std::vector<Failure> failures_;
-  std::unordered_map<FunctionId, std::string> function_names_;
-  std::unordered_map<std::string, FunctionId> suspect_functions_;
-  std::unordered_map<std::string, Digest> suspect_sources_;
-  std::unordered_map<Digest, std::set<std::string>> twins_;
-  std::unordered_map<FunctionId, std::uint32_t> function_passes_;
-  std::unordered_map<std::string, std::uint32_t> input_passes_;
+  Suspects suspects_{state_.catalog};
   Ingested done_;
 };
 

@@ -21,7 +21,7 @@ struct Ingested {
   std::size_t cut_spools = 0;       ///< Launches that passed, but whose spool file ends early.
   std::size_t uncounted_cases = 0;  ///< Cases that ran, but for which nothing was counted.
   /// All that the work used. Freeing it takes a tenth of the time, which a process can save by
-  /// exiting first.
+  /// exiting first. It holds no statement of the history, which has been closed.
   std::shared_ptr<const void> memory;
 };
 

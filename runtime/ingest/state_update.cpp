@@ -6,13 +6,13 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "planning/case_order.h"
+
 namespace paretest {
 namespace {
 
 // A test whose instructions move by more than this share has become a different piece of work.
 constexpr double same_work_tolerance = 0.1;
-// Bounds what a recording gathers over a long series of partial runs.
-constexpr std::size_t most_parts = 200;
 
 /// One observation for each test. A case runs many times in an attempt under --gtest_repeat, and
 /// the sum of those is kept in `sums`.
@@ -90,40 +90,8 @@ void update_test(TestState& test, const Observation& seen, bool is_new, const Ti
   if (seen.outcome != Outcome::skipped) test.judged_us = update.run_started_us;
 }
 
-/// Cases that were left out passed no state on, so a new recording cannot show what they would.
-void keep_inherited(const Recording& before, Recording& now, const StateUpdate& update) {
-  if (!before.program || !now.program) return;
-  for (const Part& part : before.parts) {
-    const auto same = [&](const Part& other) {
-      return other.role == part.role && *other.footprint == *part.footprint;
-    };
-    if (part.role != Role::shared_state || now.parts.size() >= most_parts ||
-        std::ranges::any_of(now.parts, same)) {
-      continue;
-    }
-    const Legacy legacy = update.legacy_of({before.program, {part}}, now);
-    if (legacy != Legacy::superseded) now.parts.push_back(part);
-    if (legacy == Legacy::stale && now.program->digest != 0) {
-      // The recording now matches no one build, so the test stays affected until both cases run.
-      ProgramVersion mixed = *now.program;
-      mixed.digest = 0;
-      now.program = std::make_shared<const ProgramVersion>(std::move(mixed));
-    }
-  }
-}
-
-/// A case that ran without all the others may have found its globals in an unusual state.
-void note_missing_company(const Recording& before, Recording& now) {
-  static const auto varying = std::make_shared<const Footprint>(Footprint{.may_vary = true});
-  const bool is_placed = before.program && !has_role(before, Role::unplaced);
-  now.parts.push_back({is_placed ? Role::steered : Role::unplaced, varying});
-}
-
 /// Notes the tests that the launch holds, and forgets the others.
-void apply_inventory(LaunchState& state, const TicketLaunch& launch, const LaunchAttempt& attempt,
-                     bool unusual_cases) {
-  state.listed = 0;
-  if (!attempt.inventory || unusual_cases) return;
+void apply_inventory(LaunchState& state, const TicketLaunch& launch, const LaunchAttempt& attempt) {
   state.cases.clear();
   state.cases_us = state.last_run_us;
   std::unordered_set<std::string_view> held;
@@ -143,6 +111,36 @@ std::unordered_map<std::string_view, std::size_t> positions_in(const LaunchState
   positions.reserve(state.tests.size());
   for (const TestState& test : state.tests) positions.emplace(test.name, positions.size());
   return positions;
+}
+
+std::vector<Digest> digests_of(std::span<const std::string> names) {
+  std::vector<Digest> digests;
+  digests.reserve(names.size());
+  for (const std::string& name : names) digests.push_back(digest_of(name));
+  return digests;
+}
+
+/// Whether some cases were left out, or ran in another order than their own.
+bool is_partial(std::span<const Observation* const> observations, const LaunchAttempt& attempt) {
+  if (!attempt.inventory) return false;
+  const std::vector<std::string>& cases = *attempt.inventory;
+  return observations.size() < cases.size() ||
+         !std::ranges::equal(observations.first(cases.size()), cases, {}, &Observation::test);
+}
+
+/// If so, the old order must stay in the history, since that is what keeps the case affected.
+bool leaves_out_a_displaced_case(const LaunchState& state, const LaunchAttempt& attempt) {
+  if (!is_reordered(state, attempt)) return false;
+  const std::vector<std::string>& cases = *attempt.inventory;
+  const auto positions = positions_in(state);
+  const auto inherits = [&](std::size_t position) {
+    const auto known = positions.find(cases[position]);
+    return known != positions.end() && inherits_state(state.tests[known->second].recording);
+  };
+  std::unordered_set<std::string_view> ran;
+  for (const Observation& seen : attempt.observations) ran.insert(seen.test);
+  return std::ranges::any_of(displaced_cases(digests_of(cases), state.cases, inherits),
+                             [&](std::size_t position) { return !ran.contains(cases[position]); });
 }
 
 }  // namespace
@@ -175,8 +173,14 @@ void measure_pace(const LaunchState& stored, const LaunchAttempt& attempt, PaceM
   }
 }
 
+bool is_reordered(const LaunchState& state, const LaunchAttempt& attempt) {
+  const auto any = [](std::size_t) { return true; };
+  return attempt.inventory &&
+         !displaced_cases(digests_of(*attempt.inventory), state.cases, any).empty();
+}
+
 void update_state(LaunchState& state, const TicketLaunch& launch, const LaunchAttempt& attempt,
-                  const StateUpdate& update) {
+                  const StateUpdate& update, FootprintReuser& reuser) {
   if (attempt.overhead_us) {
     const Microseconds measured_us = unpaced(*attempt.overhead_us, update.pace);
     const bool comparable = state.overhead_us > 0 && measured_us > 0;
@@ -186,8 +190,9 @@ void update_state(LaunchState& state, const TicketLaunch& launch, const LaunchAt
   const std::vector<const Observation*> observations = by_test(attempt, sums);
   const auto positions = positions_in(state);
   std::vector<TestState> new_tests;
-  const bool is_partial = update.unusual_cases ||
-                          (attempt.inventory && observations.size() < attempt.inventory->size());
+  const bool lacks_company = update.unusual_cases || is_partial(observations, attempt);
+  const bool keeps_old_cases =
+      update.unusual_cases || !attempt.judged || leaves_out_a_displaced_case(state, attempt);
   for (const Observation* observation : observations) {
     if (!attempt.judged && !is_failure(observation->outcome)) continue;
     Observation seen = *observation;
@@ -195,11 +200,8 @@ void update_state(LaunchState& state, const TicketLaunch& launch, const LaunchAt
     const bool is_new = position == positions.end();
     TestState& test =
         is_new ? new_tests.emplace_back(TestState{seen.test}) : state.tests[position->second];
-    if (is_partial) keep_inherited(test.recording, seen.recorded.recording, update);
-    if (is_partial && seen.recorded.touches_globals) {
-      note_missing_company(test.recording, seen.recorded.recording);
-    }
-    update.reuse(test.recording, seen.recorded.recording);
+    if (lacks_company) update.carry_inheritance(test.recording, seen.recorded);
+    reuser.reuse(test.recording, seen.recorded.recording);
     update_test(test, seen, is_new, launch, update);
   }
   std::ranges::move(new_tests, std::back_inserter(state.tests));
@@ -207,7 +209,8 @@ void update_state(LaunchState& state, const TicketLaunch& launch, const LaunchAt
   state.key = launch.identity.key;
   state.name = launch.name;
   state.last_run_us = update.run_started_us;
-  apply_inventory(state, launch, attempt, update.unusual_cases || !attempt.judged);
+  state.listed = 0;
+  if (attempt.inventory && !keeps_old_cases) apply_inventory(state, launch, attempt);
 }
 
 }  // namespace paretest

@@ -23,12 +23,12 @@ Allocation::Allocation(const Tariff& tariff, std::size_t shard_count)
 
 Allocation::Placement Allocation::place(TestIndex test) {
   const LaunchIndex launch = tariff_->suite->tests[test].launch;
-  // Cases that no plan names run wherever their launch does, so such a launch stays in one shard.
-  const bool stays_together = !tariff_->suite->launches[launch].cases_known;
+  if (const auto home = homes_.find(launch); home != homes_.end() && tariff_->tests[test].is_tied) {
+    return {home->second, shards_[home->second].span_with(test)};
+  }
   Placement best;
   for (std::size_t shard = 0; shard < shards_.size(); ++shard) {
     const Placement placement{shard, shards_[shard].span_with(test)};
-    if (stays_together && shards_[shard].has_launch(launch)) return placement;
     if (placement.span < best.span) best = placement;
   }
   return best;
@@ -39,8 +39,13 @@ bool Allocation::admit(TestIndex test, Cost limit) {
   const bool no_choice = limit == unlimited && shards_.size() == 1;
   const Placement placement = no_choice ? Placement{} : place(test);
   if (placement.span > limit) return false;
-  shards_[placement.shard].add(test);
+  assign(test, placement.shard);
   return true;
+}
+
+void Allocation::assign(TestIndex test, std::size_t shard) {
+  shards_[shard].add(test);
+  if (tariff_->tests[test].is_tied) homes_.try_emplace(tariff_->suite->tests[test].launch, shard);
 }
 
 Cost Allocation::span_with(TestIndex test) {
@@ -48,6 +53,11 @@ Cost Allocation::span_with(TestIndex test) {
 }
 
 std::vector<Allocation::Item> Allocation::items() const {
+  std::vector<Cost> tied(tariff_->launches.size());
+  for (TestIndex test = 0; test < tariff_->tests.size(); ++test) {
+    const Tariff::TestCost& own = tariff_->tests[test];
+    if (own.is_tied && has(test)) tied[tariff_->suite->tests[test].launch] += own.own;
+  }
   std::vector<Item> items;
   for (TestIndex test = 0; test < tariff_->tests.size(); ++test) {
     if (!has(test)) continue;
@@ -55,8 +65,9 @@ std::vector<Allocation::Item> Allocation::items() const {
     const SuiteLaunch& launch = tariff_->suite->launches[index];
     const Tariff::LaunchCost& cost = tariff_->launches[index];
     const Tariff::TestCost& own = tariff_->tests[test];
+    const Cost work = own.is_tied ? tied[index] : own.own;
     Cost size =
-        launch.divisible && launch.cases_known ? cost.overhead + own.set_up + own.own : cost.whole;
+        launch.divisible && launch.cases_known ? cost.overhead + own.set_up + work : cost.whole;
     // What others need goes last, when it has already come along with them.
     for (const LaunchIndex need : launch.needs) size += tariff_->launches[need].whole;
     const bool serves =
@@ -102,9 +113,7 @@ std::optional<Allocation> Allocation::packed(std::span<const Item> items, Cost l
   Allocation fresh(*tariff_, shards_.size());
   const auto pack = [&](TestIndex test) {
     if (fresh.has(test)) return true;
-    if (!tariff_->suite->launches[tariff_->suite->tests[test].launch].cases_known) {
-      return fresh.admit(test, limit);
-    }
+    if (tariff_->tests[test].is_tied) return fresh.admit(test, limit);
     // Where it adds the least work, and then where there is the most room.
     Schedule* best = nullptr;
     std::pair<Cost, Cost> least;
@@ -137,14 +146,14 @@ void Allocation::rebalance() {
     even.admit(item.test, unlimited);
     together.add(item.test);
   }
-  if (even.span() <= span()) shards_ = std::move(even.shards_);
+  if (even.span() <= span()) *this = std::move(even);
 
   group(all);
   Cost too_little = together.work() / tariff_->jobs / std::ssize(shards_);
   // The first try shows whether packing gains anything at all.
   for (Cost limit = span() - span() / limit_precision - 1; limit > too_little;) {
     if (std::optional<Allocation> tighter = packed(all, limit)) {
-      shards_ = std::move(tighter->shards_);
+      *this = std::move(*tighter);
     } else {
       too_little = limit;
     }

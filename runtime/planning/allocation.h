@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -19,7 +20,7 @@ class Allocation {
   /// Adds a test and what it needs, unless its shard would then take longer than `limit`.
   bool admit(TestIndex test, Cost limit);
   /// Adds a test and what it needs to this shard.
-  void assign(TestIndex test, std::size_t shard) { shards_[shard].add(test); }
+  void assign(TestIndex test, std::size_t shard);
   /// The least that its shard would take with it.
   [[nodiscard]] Cost span_with(TestIndex test);
 
@@ -52,6 +53,7 @@ class Allocation {
 
   const Tariff* tariff_;
   std::vector<Schedule> shards_;
+  std::map<LaunchIndex, std::size_t> homes_;  ///< The shards of tied cases.
 };
 
 }  // namespace paretest

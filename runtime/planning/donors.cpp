@@ -1,5 +1,6 @@
 #include "planning/donors.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <unordered_set>
@@ -43,6 +44,24 @@ std::vector<TestIndex> donors_of(const Suite& suite, std::span<const TestIndex> 
     }
   }
   return donors;
+}
+
+std::vector<TestIndex> sharers_of_changed_state(const Suite& suite) {
+  std::vector<TestIndex> sharers;
+  for (const SuiteLaunch& launch : suite.launches) {
+    const auto is_changed_heir = [&](TestIndex test) {
+      return suite.tests[test].change.reach >= Reach::indirect &&
+             suite.tests[test].inherits_state();
+    };
+    if (std::ranges::none_of(launch.tests, is_changed_heir)) continue;
+    std::ranges::copy_if(launch.tests, std::back_inserter(sharers), [&](TestIndex index) {
+      const Test& test = suite.tests[index];
+      return test.state == nullptr || test.inherits_state() ||
+             touches_globals(test.state->recording);
+    });
+  }
+  std::ranges::copy(donors_of(suite, sharers), std::back_inserter(sharers));
+  return sharers;
 }
 
 }  // namespace paretest

@@ -14,4 +14,8 @@ namespace paretest {
 [[nodiscard]] std::vector<TestIndex> donors_of(const Suite& suite,
                                                std::span<const TestIndex> tests);
 
+/// The cases that touch globals in a launch where a change may reach a case that inherits state.
+/// What they do to one another shows only if they run in one process.
+[[nodiscard]] std::vector<TestIndex> sharers_of_changed_state(const Suite& suite);
+
 }  // namespace paretest

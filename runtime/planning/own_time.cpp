@@ -126,12 +126,10 @@ Microseconds as_busy_as_last(Microseconds time_us, const Run& run, std::span<con
 
 /// What ctest and Paretest do before the first test. After a build that is more, since changed
 /// programs are compared with their recordings and asked for their cases.
-double predict_start_us(const Suite& suite, double planning_us) {
-  const std::vector<Run>& runs = suite.runs;
+double predict_start_us(std::span<const Run> runs, bool after_build, double planning_us) {
   std::vector<std::size_t> alike = latest(runs, [&](std::size_t index) {
     return index > 0 && !runs[index].budget.empty() &&
-           (runs[index].build_stamp == runs[index - 1].build_stamp) ==
-               (suite.build_stamp == runs.back().build_stamp);
+           (runs[index].build_stamp != runs[index - 1].build_stamp) == after_build;
   });
   if (alike.empty()) alike = latest_budgeted(runs);
   std::vector<double> times_us;
@@ -171,8 +169,13 @@ OwnTime predict_own_time(const Suite& suite, std::span<const StoredRun> stored,
   const auto timed = [rate](double work) { return std::llround(rate * work); };
 
   const double planning_us = planning_share * rate * holdings.work_of_all();
-  OwnTime own{.fixed_us = std::llround(predict_start_us(suite, planning_us)) + timed(work_of_run) +
-                          unseen_us,
+  const auto fixed_us = [&](bool after_build) {
+    return std::llround(predict_start_us(suite.runs, after_build, planning_us)) +
+           timed(work_of_run) + unseen_us;
+  };
+  const bool is_rebuilt = suite.runs.empty() || suite.build_stamp != suite.runs.back().build_stamp;
+  OwnTime own{.fixed_us = fixed_us(is_rebuilt),
+              .fixed_after_build_us = fixed_us(true),
               .program_of_launch = std::move(holdings.of_launch)};
   for (const Holding& holding : holdings.all) {
     own.programs.push_back(

@@ -30,7 +30,8 @@ struct StoringCost {
 };
 
 struct OwnTime {
-  Microseconds fixed_us = 0;  ///< What does not depend on the choice of tests.
+  Microseconds fixed_us = 0;              ///< What does not depend on the choice of tests.
+  Microseconds fixed_after_build_us = 0;  ///< The same, as if something had just been linked.
   /// Launches that start no recorded program count as one more.
   std::vector<StoringCost> programs;
   std::vector<std::uint32_t> program_of_launch;

@@ -27,6 +27,11 @@ int cores_of(const PlanRequest& request) {
   return request.shard.count > 1 ? request.jobs : request.cores;
 }
 
+/// Likewise, whichever of their builds are fresh.
+Microseconds fixed_time_us(const Suite& suite, const PlanRequest& request) {
+  return request.shard.count > 1 ? suite.own_time.fixed_after_build_us : suite.own_time.fixed_us;
+}
+
 /// What the tests cost in the unit of the budget.
 Tariff tariff_for(const Suite& suite, const PlanRequest& request) {
   if (request.budget.kind == BudgetKind::instructions) return Tariff::instructions(suite);
@@ -43,6 +48,7 @@ class Planner {
         request_(request),
         clock_(Tariff::time(suite, request.jobs, cores_of(request))),
         tariff_(tariff_for(suite, request)),
+        fixed_us_(fixed_time_us(suite, request)),
         line_groups_(requirements.groups.size()),
         coverage_(grouped_problem(suite, requirements)),
         changes_(change_problem(suite)),
@@ -50,6 +56,10 @@ class Planner {
         shard_(request.shard) {
     std::iota(all_.begin(), all_.end(), 0);
     value_unrecorded(suite, coverage_);
+    if (request.budget.kind == BudgetKind::affected && request.shard.count > 1) {
+      for (const TestIndex test : sharers_of_changed_state(suite))
+        tariff_.tests[test].is_tied = true;
+    }
     const Allocation empty(tariff_, 1);
     for (const TestIndex test : all_) {
       coverage_.tests[test].cost = changes_.tests[test].cost = empty.least_work(test);
@@ -97,8 +107,7 @@ class Planner {
     if (runs_everything() || budget.kind == BudgetKind::affected) return unlimited;
     double limit = budget.amount;
     if (budget.kind == BudgetKind::time) {
-      limit = (limit * planned_share - static_cast<double>(suite_.own_time.fixed_us)) /
-              request_.repeats;
+      limit = (limit * planned_share - static_cast<double>(fixed_us_)) / request_.repeats;
     } else if (budget.kind == BudgetKind::percent) {
       limit *= static_cast<double>(plan_.full_us) / 100 / request_.repeats;
     }
@@ -133,19 +142,23 @@ class Planner {
         })) {
       return;
     }
-    const TestIndex cheapest =
-        *std::min_element(all_.begin(), all_.end(), [&](auto one, auto other) {
-          return spender.allocation().span_with(one) < spender.allocation().span_with(other);
-        });
     if (limit == unlimited) return;
-    const Cost least_span = spender.allocation().span_with(cheapest);
+    const auto [least_span, cheapest] = cheapest_of(all_);
     if (!fits_when_idle(least_span)) throw too_small(least_span);
-    spender.force({&cheapest, 1}, Reason::spare);
+    spender.force({&cheapest, 1}, Reason::probe);
+  }
+
+  /// The span of the test that takes least by itself, and that test.
+  [[nodiscard]] std::pair<Cost, TestIndex> cheapest_of(std::span<const TestIndex> tests) const {
+    Schedule empty(tariff_);
+    std::pair<Cost, TestIndex> least(unlimited, 0);
+    for (const TestIndex test : tests) least = std::min(least, {empty.span_with(test), test});
+    return least;
   }
 
   /// A refused run measures nothing, so one run on a busy machine must not refuse all later ones.
   [[nodiscard]] bool fits_when_idle(Cost span) const {
-    const auto busy_us = static_cast<double>(span * request_.repeats + suite_.own_time.fixed_us);
+    const auto busy_us = static_cast<double>(span * request_.repeats + fixed_us_);
     return request_.budget.kind == BudgetKind::time &&
            busy_us / suite_.runs.back().contention <= request_.budget.amount * planned_share;
   }
@@ -153,14 +166,11 @@ class Planner {
   /// ctest would fail for want of a test, so it gets the cheapest, though another shard may too.
   void fill_empty_share(Spender& spender) const {
     const Schedule& own = spender.allocation().shards()[shard_.index];
-    Schedule empty(tariff_);
-    std::vector<std::pair<Cost, TestIndex>> costs;
-    for (TestIndex test = 0; test < suite_.tests.size(); ++test) {
-      if (own.has(test)) return;
-      costs.emplace_back(empty.span_with(test), test);
-    }
-    if (costs.empty()) return;
-    const TestIndex cheapest = std::ranges::min(costs).second;
+    std::vector<TestIndex> tests(suite_.tests.size());
+    std::iota(tests.begin(), tests.end(), 0);
+    if (tests.empty() || std::ranges::any_of(tests, [&](auto test) { return own.has(test); }))
+      return;
+    const TestIndex cheapest = cheapest_of(tests).second;
     spender.allocation().assign(cheapest, shard_.index);
     spender.force({&cheapest, 1}, Reason::placeholder);
   }
@@ -199,8 +209,7 @@ class Planner {
     const auto shards = static_cast<double>(request_.shard.count);
     std::string smallest = fmt::format("{:.0f}instr", (least - 1) * shards);
     if (request_.budget.kind == BudgetKind::time) {
-      const double needed_us =
-          least * request_.repeats + static_cast<double>(suite_.own_time.fixed_us);
+      const double needed_us = least * request_.repeats + static_cast<double>(fixed_us_);
       smallest = fmt::format("{:.0f}ms", std::ceil(needed_us / planned_share / 1e3));
     } else if (request_.budget.kind == BudgetKind::percent) {
       const double share = least * request_.repeats * shards / static_cast<double>(plan_.full_us);
@@ -238,7 +247,8 @@ class Planner {
       plan_.urgent_left_out_us = time_of(kept, clock_) - kept_us;
     }
     const Reached reached(coverage_, [&](TestIndex test) { return allocation.has(test); });
-    const Reached reachable(coverage_, [](TestIndex) { return true; });
+    const Reached reachable(coverage_,
+                            [&](TestIndex test) { return std::ranges::binary_search(all_, test); });
     plan_.coverage = reached.coverage(coverage_, line_groups_);
     plan_.full_coverage = reachable.coverage(coverage_, line_groups_);
     plan_.faults = reached.fault_count();
@@ -262,7 +272,7 @@ class Planner {
     for (const TestIndex test : plan_.order) timed.add(test);
     plan_.time_us = timed.span() * request_.repeats;
     const Tariff with_storing = Tariff::time_and_storing(suite_, clock_.jobs, clock_.cores);
-    plan_.own_us = suite_.own_time.fixed_us + time_of(plan_.order, with_storing) - plan_.time_us;
+    plan_.own_us = fixed_us_ + time_of(plan_.order, with_storing) - plan_.time_us;
 
     std::vector<bool> listed(suite_.launches.size());
     for (const TestIndex test : plan_.order) {
@@ -277,6 +287,7 @@ class Planner {
   const PlanRequest& request_;
   Tariff clock_;
   Tariff tariff_;
+  Microseconds fixed_us_;
   std::size_t line_groups_;
   Problem coverage_;
   Problem changes_;

@@ -21,7 +21,8 @@ enum class Reason {
   pareto,
   rotation,
   spare,        ///< Budget was left over.
-  placeholder,  ///< Nothing is affected, but ctest was told that it must run something.
+  placeholder,  ///< The share is empty, but ctest was told that it must run something.
+  probe,        ///< Nothing fits by the times of a busy machine, so these are measured afresh.
   dealt,        ///< An earlier shard on this history planned it.
   // Left out:
   no_room,
@@ -51,7 +52,7 @@ struct Plan {
   bool pins_overrun = false;
   Deal deal;  ///< Empty without shards.
 
-  // Over all shards:
+  // Over all shards, or over its own tests for one that divides by name:
   Weight coverage = 0;
   Weight full_coverage = 0;
   std::size_t faults = 0;

@@ -29,6 +29,8 @@ Tariff completed(Tariff tariff) {
           numbers.try_emplace(name.substr(0, name.rfind('.')), tariff.suite_count);
       Tariff::TestCost& cost = tariff.tests[test];
       cost.suite = entry->second;
+      // Cases that no plan names run wherever their launch does.
+      cost.is_tied = !suite.launches[index].cases_known;
       tariff.suite_count += added ? 1 : 0;
       launch.whole += cost.own + (added ? cost.set_up : 0);
       launch.whole_cpu += cost.cpu;

@@ -25,6 +25,7 @@ struct Tariff {
     Cost cpu = 0;
     Cost set_up = 0;          ///< Paid once for its suite in its launch.
     std::uint32_t suite = 0;  ///< Numbers those.
+    bool is_tied = false;     ///< It goes to the same shard as the other tied cases of its launch.
   };
   struct LaunchCost {
     Cost overhead = 0;

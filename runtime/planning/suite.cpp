@@ -7,8 +7,8 @@
 
 #include "ctest/inventory.h"
 #include "ctest/listing.h"
-#include "history/ledger.h"
-#include "planning/company.h"
+#include "history/revealed_faults.h"
+#include "planning/case_order.h"
 #include "planning/needs.h"
 #include "planning/timing.h"
 #include "project/revision.h"
@@ -103,7 +103,7 @@ void adopt_inventory(const SuiteLaunch& launch, const std::vector<std::string>& 
   std::unordered_map<std::string_view, std::size_t> positions;
   for (const std::string& listed : cases) {
     if (const auto [first, added] = positions.try_emplace(listed, tests.size()); !added) {
-      raise(tests[first->second].change, Reach::direct, "has the same name as another case");
+      tests[first->second].change.raise_to(Reach::direct, "has the same name as another case");
       continue;
     }
     const std::string name = test_name(launch.identity.executable, listed);
@@ -145,7 +145,7 @@ void update_cases(Suite& suite, std::vector<std::vector<Test>>& tests, const fs:
   for (LaunchIndex index = 0; index < suite.launches.size(); ++index) {
     if (!broken.contains(suite.launches[index].identity.executable)) continue;
     for (Test& test : tests[index]) {
-      raise(test.change, Reach::direct, "is in a program that no longer lists its cases");
+      test.change.raise_to(Reach::direct, "is in a program that no longer lists its cases");
     }
   }
 }
@@ -197,9 +197,10 @@ void spread_through_needs(Suite& suite) {
         continue;
       }
       const bool changed = reaches[need] > Reach::unknown;
-      raise(test.change, std::min(reaches[need], Reach::indirect),
-            fmt::format("runs after {}, {}", needed.name,
-                        changed ? "which a change reaches" : "whose effects are not recorded"));
+      test.change.raise_to(
+          std::min(reaches[need], Reach::indirect),
+          fmt::format("runs after {}, {}", needed.name,
+                      changed ? "which a change reaches" : "whose effects are not recorded"));
     }
   }
 }
@@ -207,8 +208,7 @@ void spread_through_needs(Suite& suite) {
 }  // namespace
 
 bool Test::inherits_state() const {
-  return state != nullptr && (has_role(state->recording, Role::shared_state) ||
-                              has_role(state->recording, Role::unplaced));
+  return state != nullptr && paretest::inherits_state(state->recording);
 }
 
 Microseconds Suite::own_time_us(const Test& test) const {
@@ -221,21 +221,22 @@ Change change_since(const TestState& state, const Identity& identity, Digest dec
   Change change;
   if (state.recording.program) change = finder.since(state.recording);
   if (state.command == 0) {
-    raise(change, Reach::direct, "may be the cause of its program's last failure");
+    change.raise_to(Reach::direct, "may be the cause of its program's last failure");
   } else if (state.command != identity.command) {
-    raise(change, Reach::direct, "has a changed command, script or CTest property");
+    change.raise_to(Reach::direct, "has a changed command, script or CTest property");
   }
   if (state.declared_inputs != declared_inputs) {
-    raise(change, Reach::direct, "has a changed input among those of paretest_inputs()");
+    change.raise_to(Reach::direct, "has a changed input among those of paretest_inputs()");
   }
   if (!state.recording.program) {
-    raise(change, Reach::unknown, "is not a recorded GoogleTest case, so what it uses is unknown");
+    change.raise_to(Reach::unknown,
+                    "is not a recorded GoogleTest case, so what it uses is unknown");
   }
   if (identity.executable.empty()) {
-    raise(change, Reach::unknown, "runs through a wrapper, whose own work is not recorded");
+    change.raise_to(Reach::unknown, "runs through a wrapper, whose own work is not recorded");
   }
   if (state.outcome == Outcome::skipped) {
-    raise(change, Reach::unknown, "has only been skipped, so what it uses is unknown");
+    change.raise_to(Reach::unknown, "has only been skipped, so what it uses is unknown");
   }
   return change;
 }
@@ -257,7 +258,7 @@ Suite load_suite(std::vector<Launch> launches, std::vector<Identity> identities,
   for (LaunchIndex index = 0; index < suite.launches.size(); ++index) {
     if (!suite.launches[index].ctest.wanted) continue;
     if (const LaunchState* stored = state_of(suite, suite.launches[index])) {
-      spread_through_company(tests[index], stored->cases);
+      spread_through_case_order(tests[index], stored->cases);
     }
     add_tests(suite, index, std::move(tests[index]), workspace.build(), revealed);
   }

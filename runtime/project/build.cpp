@@ -108,7 +108,7 @@ void Build::set_roots(const fs::path& source, const fs::path& build) {
 }
 
 std::string shown_path(std::string_view portable_path) {
-  const bool in_source = portable_path.starts_with("<source>/");
+  const bool in_source = lies_in(portable_path, source_mark) && portable_path != source_mark;
   return std::string(portable_path.substr(in_source ? source_mark.size() + 1 : 0));
 }
 

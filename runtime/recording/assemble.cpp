@@ -52,15 +52,19 @@ class Assembler::Process {
       if (stretch.test == nullptr) continue;
       std::vector<Part> parts = {{Role::own, stretch.footprint}};
       add_indirect_parts(stretch, parts);
+      std::vector<Digest> global_users = stretch.global_users;
       if (stretch.suite) {
-        add_part(parts, Role::suite, stretches_[*stretch.suite].footprint);
-        add_indirect_parts(stretches_[*stretch.suite], parts);
+        const Stretch& suite = stretches_[*stretch.suite];
+        add_part(parts, Role::suite, suite.footprint);
+        add_indirect_parts(suite, parts);
+        global_users.insert(global_users.end(), suite.global_users.begin(),
+                            suite.global_users.end());
       }
       add_part(parts, Role::suite,
                program_.registrations->of_case(stretch.test->name, *stretch.footprint));
       parts.insert(parts.end(), startup.begin(), startup.end());
       result.push_back(
-          {{program_.version, std::move(parts)}, stretch.instructions, stretch.touches_globals});
+          {{program_.version, std::move(parts)}, stretch.instructions, std::move(global_users)});
     }
     return result;
   }
@@ -76,7 +80,7 @@ class Assembler::Process {
     SharedFootprint footprint;
     SharedFootprint statics;
     SharedFootprint steered;
-    bool touches_globals = false;
+    std::vector<Digest> global_users;
     std::vector<SharedFootprint> inherited;
   };
 
@@ -143,7 +147,7 @@ class Assembler::Process {
       stretch.inherited = std::move(inherited[number]);
       Steering steering = find_steering(*stretch.footprint, calls, index_);
       stretch.steered = pool_.share(std::move(steering.functions));
-      stretch.touches_globals = steering.touches_globals;
+      stretch.global_users = std::move(steering.global_users);
     }
   }
 

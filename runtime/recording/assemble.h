@@ -16,7 +16,8 @@ namespace paretest {
 struct CaseRecording {
   Recording recording;
   std::optional<Instructions> instructions;  ///< Its own, with call weights. Unknown is never 0.
-  bool touches_globals = false;  ///< Mutable ones, in a launch that can run other cases too.
+  /// As in Steering, with those of its suite. Empty unless its launch can run other cases too.
+  std::vector<Digest> global_users;
 };
 
 /// Turns the traces of one run into recordings.

@@ -206,7 +206,14 @@ ChangeFinder::Finding ChangeFinder::examine(const Recording& recording, Grain gr
   return whole;
 }
 
-Change ChangeFinder::since(const Recording& recording) {
+std::optional<Digest> ChangeFinder::fingerprint_today(
+    FunctionId id, const std::shared_ptr<const ProgramVersion>& version) {
+  const Program* program = successor_of(version).program;
+  const auto function = program != nullptr ? program->find_key(catalog_[id].key) : std::nullopt;
+  return function ? std::optional(program->functions()[*function].fingerprint) : std::nullopt;
+}
+
+Change ChangeFinder::since(const Recording& recording, Grain grain) {
   if (!recording.program || recording.parts.empty()) return {Reach::unknown, "has no recording"};
   const Footprint& own = *recording.parts.front().footprint;
   if (recording.parts.size() == 1 && own.blocks.empty() && !own.unknown.empty()) {
@@ -217,7 +224,7 @@ Change ChangeFinder::since(const Recording& recording) {
     return {Reach::indirect, "ran in a program or library that is gone or cannot be read"};
   }
 
-  Finding finding = examine(recording, Grain::blocks, successor);
+  Finding finding = examine(recording, grain, successor);
   if (!finding.near_miss || finding.change.reach == Reach::direct) return finding.change;
   const auto may_vary = [](const Part& part) {
     return part.footprint->may_vary || !part.footprint->unknown.empty();

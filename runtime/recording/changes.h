@@ -28,14 +28,17 @@ struct Change {
   std::string reason;                 ///< "executes Cart::add(Item), which changed".
   std::vector<FunctionId> functions;  ///< The changed functions that reach it.
   std::vector<std::string> inputs;    ///< The changed inputs that reach it, as portable paths.
+
+  /// Does nothing if it reaches that far already.
+  void raise_to(Reach higher, std::string why) {
+    if (reach >= higher) return;
+    reach = higher;
+    reason = std::move(why);
+  }
 };
 
-/// Raises `change` to `reach`, unless it is that high already.
-inline void raise(Change& change, Reach reach, std::string reason) {
-  if (change.reach >= reach) return;
-  change.reach = reach;
-  change.reason = std::move(reason);
-}
+/// Whether an edit counts only where it touches the blocks that ran.
+enum class Grain : std::uint8_t { blocks, functions };
 
 /// Compares recordings with the build on disk. Examines each shared footprint once.
 class ChangeFinder {
@@ -44,13 +47,14 @@ class ChangeFinder {
 
   /// The reason reads as a sentence about the test, without its subject. Its functions and inputs
   /// are ascending.
-  [[nodiscard]] Change since(const Recording& recording);
+  [[nodiscard]] Change since(const Recording& recording, Grain grain = Grain::blocks);
+
+  /// What a function has become in the program of `version`, or nothing if it is gone.
+  [[nodiscard]] std::optional<Digest> fingerprint_today(
+      FunctionId id, const std::shared_ptr<const ProgramVersion>& version);
 
  private:
   enum class Fate : std::uint8_t { unexamined, same, changed, gone };
-
-  /// Whether an edit counts only where it touches the blocks that ran.
-  enum class Grain : std::uint8_t { blocks, functions };
 
   struct Finding {
     Change change;

@@ -6,6 +6,7 @@
 #include "recording/shell_command.h"
 #include "recording/symbols.h"
 #include "support/prefixes.h"
+#include "support/root_marks.h"
 #include "support/text.h"
 
 namespace paretest {
@@ -132,7 +133,7 @@ void InputFinder::add_path(const std::string& path, Use use, const Outputs& outp
   if (facts.exists && !facts.touched_in_run) return add_input();
 
   // Someone may edit even a file that the test rewrites, and the build may replace one.
-  const bool is_supplied = facts.portable.starts_with("<source>") ||
+  const bool is_supplied = facts.portable.starts_with(source_mark) ||
                            (use == Use::opened_then_written && !facts.is_temporary);
   if (outputs.includes(tidy(path))) {
     if (facts.exists && is_supplied) add_input();

@@ -96,4 +96,28 @@ struct Recording {
   return std::ranges::find(recording.parts, role, &Part::role) != recording.parts.end();
 }
 
+/// Whether an earlier case of its process may leave state for the test.
+[[nodiscard]] inline bool inherits_state(const Recording& recording) {
+  return has_role(recording, Role::shared_state) || has_role(recording, Role::unplaced);
+}
+
+/// Whether the test is known to touch a mutable global in a process that others may share. Of one
+/// that touches only numbers, that is known once it has run without some of the others.
+[[nodiscard]] inline bool touches_globals(const Recording& recording) {
+  return std::ranges::any_of(recording.parts, [](const Part& part) {
+    return part.role == Role::unplaced || (part.role == Role::steered && part.footprint->may_vary);
+  });
+}
+
+[[nodiscard]] inline bool has_function(const Footprint& footprint, FunctionId function) {
+  return std::ranges::binary_search(footprint.blocks, function, {}, &BlockWord::function);
+}
+
+/// Whether the function is part of the test's coverage.
+[[nodiscard]] inline bool covers(const Recording& recording, FunctionId function) {
+  return std::ranges::any_of(recording.parts, [&](const Part& part) {
+    return is_coverage(part.role) && has_function(*part.footprint, function);
+  });
+}
+
 }  // namespace paretest

@@ -15,19 +15,23 @@ namespace paretest {
 Steering find_steering(const Footprint& work, ExecutedCalls& calls, CodeIndex& index) {
   Footprint steered;
   std::vector<FunctionId> namers;
+  std::vector<Digest> users;
   for_each_function(work, [&](FunctionId id) {
     const FunctionState& state = index.state_of(id);
     steered.may_vary |= !state.mutables.empty();
     if (!state.numbers.empty()) namers.push_back(id);
+    if (!state.mutables.empty() || !state.numbers.empty()) {
+      users.push_back(index.program().functions()[index.function_of(id)].fingerprint);
+    }
     if (!state.guards.empty()) steered.blocks.push_back({id, 0, 1});
   });
-  if (steered.may_vary) return {{.may_vary = true}, true};
-  if (namers.empty()) return {steered, false};
+  if (steered.may_vary) return {{.may_vary = true}, users};
+  if (namers.empty()) return {steered};
 
   std::vector<bool> is_executed(index.id_limit());
   for (const BlockWord& word : work.blocks) is_executed[word.function] = true;
   for (const FunctionId id : calls.feeders(namers, is_executed)) {
-    if (index.escapes(id)) return {{.may_vary = true}, true};
+    if (index.escapes(id)) return {{.may_vary = true}, users};
     steered.blocks.push_back({id, 0, 1});
   }
   for (const FunctionId id : calls.with_callers(namers, is_executed)) {
@@ -36,7 +40,7 @@ Steering find_steering(const Footprint& work, ExecutedCalls& calls, CodeIndex& i
   // The others are compared whole anyway, and would keep tests from sharing this footprint.
   std::erase_if(steered.blocks,
                 [&](const BlockWord& word) { return !index.has_flow(word.function); });
-  return {steered, true};
+  return {steered, users};
 }
 
 }  // namespace paretest

@@ -9,7 +9,9 @@ namespace paretest {
 struct Steering {
   /// With none of their blocks singled out. `may_vary` is set in place of them if it could be any.
   Footprint functions;
-  bool touches_globals = false;  ///< Mutable ones, as opposed to statics that are only initialised.
+  /// The fingerprints of the functions that name a mutable global, as opposed to a static that is
+  /// only initialised.
+  std::vector<Digest> global_users;
 };
 
 [[nodiscard]] Steering find_steering(const Footprint& work, ExecutedCalls& calls, CodeIndex& index);

@@ -13,9 +13,10 @@ namespace {
 
 constexpr std::size_t most_names = 5;
 
-constexpr std::array<std::string_view, 14> reason_names = {
-    "everything", "pinned", "needed",      "last-failed", "new",     "affected",   "pareto",
-    "rotation",   "spare",  "placeholder", "dealt",       "no-room", "unaffected", "other-shard"};
+constexpr std::array<std::string_view, 15> reason_names = {
+    "everything", "pinned", "needed",   "last-failed", "new",
+    "affected",   "pareto", "rotation", "spare",       "placeholder",
+    "probe",      "dealt",  "no-room",  "unaffected",  "other-shard"};
 
 std::string urgency_text(const Test& test) {
   if (test.state == nullptr) return "has never been recorded";
@@ -84,6 +85,8 @@ std::string reason_text(const Test& test, Reason reason) {
       return "fits the budget that was left";
     case Reason::placeholder:
       return "is the cheapest test, and ctest was told to fail if none runs";
+    case Reason::probe:
+      return "is the cheapest test, and will show whether the machine is still too busy";
     case Reason::dealt:
       return "is in the plan that an earlier shard made for this build";
     case Reason::no_room:
@@ -121,13 +124,14 @@ std::vector<std::string> plan_summary(const Suite& suite, const Plan& plan,
                                       const PlanRequest& request,
                                       std::span<const std::string> untested) {
   std::vector<std::string> lines;
+  const bool by_name = starts_from_a_lone_shard(suite, request);
   if (request.shard.count > 1) {
     const auto elsewhere =
         std::count(plan.reasons.begin(), plan.reasons.end(), Reason::other_shard);
-    lines.push_back(fmt::format("this is shard {} of {}; the others run {}",
-                                request.shard.index + 1, request.shard.count,
+    lines.push_back(fmt::format("this is shard {} of {}; the others {} {}", request.shard.index + 1,
+                                request.shard.count, by_name ? "choose from" : "run",
                                 counted(elsewhere, "test")));
-    if (starts_from_a_lone_shard(suite, request)) {
+    if (by_name) {
       lines.emplace_back(
           "warning: the history ends with a shard that was never merged with its siblings, "
           "so tests are divided by name. Unless every shard says this, some may run in none: "
@@ -144,8 +148,9 @@ std::vector<std::string> plan_summary(const Suite& suite, const Plan& plan,
         "warning: the history knows none of these tests; unless all are new, check that "
         "PARETEST_DB is this project's");
   }
-  const bool took_none = std::all_of(plan.reasons.begin(), plan.reasons.end(), [](Reason reason) {
-    return reason == Reason::unaffected || reason == Reason::placeholder;
+  const bool took_none = std::all_of(plan.reasons.begin(), plan.reasons.end(), [&](Reason reason) {
+    return reason == Reason::unaffected || reason == Reason::placeholder ||
+           (by_name && reason == Reason::other_shard);
   });
   if (took_none) {
     lines.emplace_back("no test is affected: nothing that they depend on has changed");

@@ -13,6 +13,7 @@
 #include <random>
 
 #include "history/ledger.h"
+#include "history/revealed_faults.h"
 
 namespace paretest {
 namespace {

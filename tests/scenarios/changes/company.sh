@@ -85,3 +85,58 @@ expect_affected
 replace product.cpp "format.unit = 'm'" "format.unit = 'M'"
 expect_affected Unit.{Feet,Metres}
 expect_caught Unit.Metres
+
+# It stays affected if the changed case runs without it.
+GTEST_FILTER=Unit.Feet run_ctest
+expect_affected Unit.Metres
+expect_caught Unit.Metres
+undo
+
+# An old case that starts to read a global is like a new one.
+echo "char label() { return 'm'; }" >>src/product.cpp
+replace unit.cpp '// Later.' "char label(); TEST(Unit, Label) { EXPECT_EQ(label(), 'm'); }"
+record
+replace product.cpp "label() { return 'm'" 'label() { return format.unit'
+run_affected
+expect 'ran 1 of'
+replace product.cpp "format.unit = 'm'" "format.unit = 'M'"
+expect_affected Unit.{Feet,Label}
+expect_caught Unit.Label
+undo
+
+# An heir that runs a changed function itself still inherits the rest of its donor's work.
+replace unit.cpp 'nest(), 0)' 'nest(), depth() * 0)'
+record
+replace product.cpp 'return parser.depth' 'return parser.depth * 2'
+build
+GTEST_FILTER=Parser.Rests run_ctest
+run_affected
+expect_affected
+replace product.cpp 'depth -= 1' 'depth -= 2'
+expect_caught Parser.Rests
+
+# Shards keep such cases in one process.
+for shard in 1 2 3; do
+  cp history.db shard.db
+  PARETEST_DB=shard.db PARETEST_BUDGET=affected PARETEST_SHARD=$shard/3 \
+    ctest --test-dir build --verbose || true
+done >output
+expect_equal "$(failed_cases)" Parser.Rests
+undo
+
+# Cases that change places leave other state for those after them.
+feet='TEST(Turn, Feet) { use_feet(); }'
+metres='TEST(Turn, Metres) { use_metres(); }'
+printf '%s\n' "$feet" "$metres" "TEST(Turn, Ends) { EXPECT_EQ(unit(), 'm'); }" >>src/unit.cpp
+record
+replace unit.cpp "$feet"$'\n'"$metres" "$metres"$'\n'"$feet"
+expect_affected Turn.{Feet,Metres,Ends}
+expect_caught Turn.Ends
+
+# That outlasts a run that leaves them out, and ends with one that does not.
+PARETEST_SHARD=1/20 run_ctest
+expect 'ran 1 of'
+expect_affected Turn.{Feet,Metres,Ends}
+replace unit.cpp "Ends) { EXPECT_EQ(unit(), 'm')" "Ends) { EXPECT_EQ(unit(), 'f')"
+run_affected
+expect_affected

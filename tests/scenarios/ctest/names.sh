@@ -47,7 +47,7 @@ int main(int argc, char** argv) {
   return RUN_ALL_TESTS();
 }
 END
-configure -DMANY=ON
+configure -DMANY=ON -DCMAKE_BUILD_TYPE=Debug
 build
 run_ctest
 expect 'recorded 20006 tests'

@@ -119,6 +119,20 @@ for budget in all all affected; do
   expect_equal "$(sorted_cases)" ABCDEF
 done
 
+# Neither a shard that is run again nor another command in between loses a test.
+cp one.db again.db
+for shard in 1 2 2 3; do PARETEST_DB=again.db PARETEST_SHARD=$shard/3 run_ctest; done
+expect_no warning
+expect_equal "$(sorted_cases | tr -s A-F)" ABCDEF
+cp one.db again.db
+for shard in 1 2 3; do
+  PARETEST_DB=again.db PARETEST_SHARD=$shard/3 run_ctest -R big
+  expect_no warning
+  PARETEST_DB=again.db PARETEST_SHARD=$shard/3 run_ctest -R small
+  expect 'divided by name'
+done
+expect_equal "$(sorted_cases)" ABCDEF
+
 # Shards that started from different histories are found out, and their runs are kept.
 cp all.db other.db
 PARETEST_DB=one.db PARETEST_SHARD=1/2 run_ctest

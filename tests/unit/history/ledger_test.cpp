@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "history/revealed_faults.h"
 #include "history/simulation.h"
 
 namespace paretest {

@@ -14,10 +14,11 @@ class StateUpdates : public testing::Test {
   void apply(std::vector<Observation> observations, Digest command, bool judged = true) {
     const LaunchAttempt attempt{.observations = std::move(observations), .judged = judged};
     update_state(state, {.identity = {.command = command}}, attempt,
-                 {++clock, pace, false, [](const std::string&) { return Digest{0}; }});
+                 {++clock, pace, false, [](const std::string&) { return Digest{0}; }}, reuser);
   }
 
   LaunchState state;
+  FootprintReuser reuser;
   Microseconds clock = 100;
   double pace = 1;
 };

@@ -62,8 +62,11 @@ class Launches {
     std::vector<std::string> known;
     for (const TestState& test : state.tests) known.push_back(test.name);
     const auto attempts = observe(evidence, recordings, known, Build{}, episode.is_interrupted);
-    update_state(state, launch, attempts.back(),
-                 {started_us, 1, false, [](const std::string&) { return Digest{0}; }});
+    FootprintReuser reuser;
+    update_state(
+        state, launch, attempts.back(),
+        {started_us, 1, false, [](const std::string&) { return Digest{0}; }, [](auto&, auto&) {}},
+        reuser);
   }
 
   /// Whether a plan for `version` would leave the case out as unaffected.
