@@ -4,11 +4,11 @@
 # Including this file only defines the settings and the paretest_* functions. The work is deferred
 # to the end of the top directory, when every target is known: see module/Setup.cmake.
 
-if(CMAKE_VERSION VERSION_LESS 3.25)
-  message(FATAL_ERROR "Paretest needs CMake 3.25 or newer, and this is ${CMAKE_VERSION}.")
+if(CMAKE_VERSION VERSION_LESS 4.4)
+  message(FATAL_ERROR "Paretest needs CMake 4.4 or newer, and this is ${CMAKE_VERSION}.")
 endif()
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 4.4)
 
 if(NOT COMMAND _paretest_activate)
   include("${CMAKE_CURRENT_LIST_DIR}/ParetestHooks.cmake")

@@ -6,11 +6,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR
 function(_paretest_add_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  if(NOT sources)
-    add_library(paretest_${folder} INTERFACE)
-    target_link_libraries(paretest_${folder} INTERFACE ${ARGN})
-    return()
-  endif()
   add_library(paretest_${folder} STATIC ${sources})
   target_include_directories(paretest_${folder} PUBLIC "${PROJECT_SOURCE_DIR}/runtime")
   target_link_libraries(paretest_${folder} PUBLIC ${ARGN})
@@ -44,7 +39,7 @@ _paretest_add_folder(recording paretest_program paretest_project paretest_spool)
 
 _paretest_add_folder(ctest paretest_project paretest_spool nlohmann_json::nlohmann_json)
 
-_paretest_add_folder(history paretest_recording SQLiteCpp SQLite::SQLite3 PkgConfig::zstd)
+_paretest_add_folder(history paretest_recording SQLiteCpp PkgConfig::zstd)
 
 _paretest_add_folder(planning paretest_ctest paretest_history paretest_selection)
 

@@ -194,7 +194,7 @@ function(_paretest_own_plugin out test)
   set(sources "")
   foreach(part IN ITEMS recorder listener)
     set(source "${folder}/paretest_${part}.cpp")
-    file(CONFIGURE OUTPUT "${source}" CONTENT "#include \"@${part}_source@\"  // NOLINT\n" @ONLY)
+    file(CONFIGURE OUTPUT "${source}" CONTENT "#include \"@${part}_source@\"\n" @ONLY)
     set_source_files_properties("${source}" TARGET_DIRECTORY ${test} PROPERTIES
       COMPILE_OPTIONS "${${part}_options}" CXX_SCAN_FOR_MODULES OFF SKIP_AUTOGEN ON SKIP_LINTING ON
       SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
@@ -205,8 +205,6 @@ function(_paretest_own_plugin out test)
   list(REMOVE_ITEM includes "$<TARGET_PROPERTY:${test},INCLUDE_DIRECTORIES>")
   set_source_files_properties("${source}" TARGET_DIRECTORY ${test} PROPERTIES
     INCLUDE_DIRECTORIES "${includes}" COMPILE_DEFINITIONS "${definitions}")
-  # Where CMake is too old for SKIP_LINTING, clang-tidy finds this beside the sources.
-  file(WRITE "${folder}/.clang-tidy" "Checks: '-*,misc-unused-alias-decls'\n")
   set(${out} "${sources}" PARENT_SCOPE)
 endfunction()
 

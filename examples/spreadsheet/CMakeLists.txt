@@ -1,6 +1,6 @@
 # A small spreadsheet engine with a command-line tool. examples/demo walks through it.
 
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Spreadsheet CXX)
 set(CMAKE_CXX_STANDARD 17)
 

@@ -32,9 +32,7 @@ struct Command {
   std::function<ExitCode()> run;  ///< Not called when a subcommand is named.
   std::vector<Command> subcommands;
 
-  void add(const std::vector<Option>& more) {
-    options.insert(options.end(), more.begin(), more.end());
-  }
+  void add(const std::vector<Option>& more) { options.append_range(more); }
 };
 
 [[nodiscard]] inline Option json_option(bool& json) {

@@ -22,9 +22,8 @@ std::string_view name_of(Health health) {
 ExitCode doctor(const DoctorOptions& options) {
   const std::vector<Finding> findings =
       diagnose(options.build.folder_or_here(), options.build.build_type);
-  const bool healthy = std::none_of(findings.begin(), findings.end(), [](const Finding& finding) {
-    return finding.health == Health::error;
-  });
+  const bool healthy = std::ranges::none_of(
+      findings, [](const Finding& finding) { return finding.health == Health::error; });
   Json checks = Json::array();
   for (const auto& [topic, health, detail, next_step] : findings) {
     checks.push_back(

@@ -103,18 +103,15 @@ void explain_line(const ExplainOptions& options, const Suite& suite, Workspace& 
                   const fs::path& path, std::uint32_t line) {
   const Requirements requirements = find_requirements(suite, workspace, Scope::all_sources);
   const std::uint32_t file = file_named(requirements, workspace.build(), path);
-  const auto holder =
-      std::find_if(requirements.groups.begin(), requirements.groups.end(), [&](const auto& group) {
-        return std::any_of(group.begin(), group.end(), [&](const SourceLine& place) {
-          return place.file == file && place.line == line;
-        });
-      });
+  const auto holder = std::ranges::find_if(requirements.groups, [&](const auto& group) {
+    return std::ranges::any_of(
+        group, [&](const SourceLine& place) { return place.file == file && place.line == line; });
+  });
   const auto group = static_cast<std::uint32_t>(holder - requirements.groups.begin());
   std::vector<std::string> names;
   for (TestIndex test = 0; test < suite.tests.size(); ++test) {
     const std::vector<std::uint32_t>& covers = requirements.covers[test];
-    if (std::binary_search(covers.begin(), covers.end(), group))
-      names.push_back(suite.tests[test].name);
+    if (std::ranges::binary_search(covers, group)) names.push_back(suite.tests[test].name);
   }
   if (options.json) return print_json({{"line", options.subject}, {"tests", names}});
   for (const std::string& name : names) fmt::print("{}\n", name);

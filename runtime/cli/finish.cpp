@@ -64,7 +64,7 @@ void report_observation(const Ticket& ticket, const Ingested& ingested) {
   for (const FailedTest& test : ingested.failed) {
     if (left_out.contains(test.place)) missed.push_back(test.name);
   }
-  std::sort(missed.begin(), missed.end());
+  std::ranges::sort(missed);
   const std::size_t total = ingested.run.tests_total;
   say(fmt::format("observing: a budget of {} would have run {} of {}", ticket.observed_budget,
                   total - left_out.size(), counted(total, "test")));

@@ -36,7 +36,7 @@ struct View {
 };
 
 /// Writes a point at a time: a large front's JSON runs to tens of megabytes.
-void print_json(const Front& front, std::optional<std::size_t> elbow) {
+void print_front_json(const Front& front, std::optional<std::size_t> elbow) {
   fmt::print(R"({{"exact": {}, "elbow": {}, "points": [)", front.exact,
              elbow ? std::to_string(*elbow) : "null");
   std::string line;
@@ -125,7 +125,7 @@ ExitCode run_front(const FrontOptions& options) {
       algorithm.run(problem, Progress("searching").watching(search), options.evolution);
   const std::optional<std::size_t> elbow = elbow_of(front.points, search.with_faults);
   if (options.json) {
-    print_json(front, elbow);
+    print_front_json(front, elbow);
   } else if (!elbow) {
     fmt::print("0 points: no test covers anything\n");
   } else {

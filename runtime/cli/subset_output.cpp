@@ -11,8 +11,8 @@
 namespace paretest {
 namespace {
 
-void print_json(const Answer& answer, std::span<const TestIndex> order,
-                const std::optional<Detection>& detection) {
+void print_answer_json(const Answer& answer, std::span<const TestIndex> order,
+                       const std::optional<Detection>& detection) {
   std::string members;
   append_subset_members(members, answer.subset);
   fmt::print(
@@ -41,7 +41,7 @@ void print_answer(const Problem& problem, const Answer& answer, bool json) {
   const Subset& subset = answer.subset;
   const std::vector<TestIndex> order = fail_early_order(problem, subset.tests);
   const std::optional<Detection> detection = detection_of(problem, order);
-  if (json) return print_json(answer, order, detection);
+  if (json) return print_answer_json(answer, order, detection);
 
   const Subset whole = whole_suite(problem);
   const std::size_t width = std::max<std::size_t>(fmt::formatted_size("{}", subset.cost), 4);

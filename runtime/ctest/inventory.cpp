@@ -28,7 +28,7 @@ bool start_listing(const Launch& launch, std::size_t tag, const fs::path& cmake,
     }
     process.command.emplace_back("--");
   }
-  process.command.insert(process.command.end(), launch.command.begin(), launch.command.end());
+  process.command.append_range(launch.command);
   return run_process(process).succeeded;
 }
 

@@ -17,7 +17,7 @@ namespace {
 constexpr int unbounded_jobs = 1024;
 
 bool is_any(std::string_view option, std::initializer_list<std::string_view> spellings) {
-  return std::find(spellings.begin(), spellings.end(), option) != spellings.end();
+  return std::ranges::contains(spellings, option);
 }
 
 bool is_filter(std::string_view option) {

@@ -71,7 +71,7 @@ void enter_folders(const fs::path& scratch, std::span<const fs::path> folders) {
 std::vector<Launch> ask_ctest(const fs::path& ctest, const std::string& build_type,
                               const fs::path& folder, const std::vector<std::string>& options) {
   Process process{{ctest, "--show-only=json-v1"}, folder, {"PARETEST_LISTING=1"}};
-  process.command.insert(process.command.end(), options.begin(), options.end());
+  process.command.append_range(options);
   if (!build_type.empty()) process.command.insert(process.command.end(), {"-C", build_type});
   const ProcessResult result = run_process(process);
   if (!result.succeeded) {

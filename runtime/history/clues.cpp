@@ -55,16 +55,14 @@ std::string template_family(std::string_view name) {
       family.clear();  // That was the return type.
     }
   }
-  return is_template && !family.empty() && name.find('(') != std::string_view::npos
-             ? family
-             : std::string(name);
+  return is_template && !family.empty() && name.contains('(') ? family : std::string(name);
 }
 
 Cause ClueReader::cause_of(PhraseId suspect) {
   const auto [entry, is_new] = causes_.try_emplace(suspect);
   if (is_new) {
     const std::string text = without_noise(evidence_.failures().text(suspect));
-    const bool is_test = text.find("::TestBody()") != std::string::npos;
+    const bool is_test = text.contains("::TestBody()");
     const std::string name = is_test ? std::string(test_bodies) : template_family(text);
     entry->second = digest_of(name);
     names_.emplace(entry->second, name);

@@ -1,7 +1,5 @@
 #include "history/database.h"
 
-#include <SQLiteCpp/Backup.h>
-#include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
 
@@ -10,6 +8,7 @@
 #include <span>
 
 #include "history/schema.h"
+#include "history/sqlite.h"
 #include "support/bytes.h"
 #include "support/user_error.h"
 

@@ -25,7 +25,7 @@ void write_deal(History& history, const std::string& configuration, const Deal& 
 
 std::vector<std::size_t> missing_shards(const Run& run, std::span<const Run> runs) {
   std::vector<std::size_t> missing(run.deal == 0 ? 0 : run.shard_count);
-  std::iota(missing.begin(), missing.end(), 0);
+  std::ranges::iota(missing, 0);
   for (const Run& other : runs) {
     // Pipelines that start from one history can deal alike, whatever their commits.
     const bool same_commit =

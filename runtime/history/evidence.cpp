@@ -17,7 +17,7 @@
 namespace paretest {
 namespace {
 
-constexpr std::array<std::string_view, 4> kind_names = {"confirm", "dismiss", "merge", "reset"};
+constexpr std::array<std::string_view, 4> decision_names = {"confirm", "dismiss", "merge", "reset"};
 
 std::vector<Verdict> unpack(std::string_view packed, std::size_t test_count) {
   const std::string bytes = decompress(packed);
@@ -66,7 +66,7 @@ std::vector<bool> changed_only_by_linking(std::span<const Result> results, const
   for (const Result& result : results) {
     if (result.novelty != Novelty::unknown) continue;
     const std::string& name = names[result.test];
-    compiled[result.test] = glob_matches("?*:?*.?*", name) && name.find("::") == std::string::npos;
+    compiled[result.test] = glob_matches("?*:?*.?*", name) && !name.contains("::");
   }
   return compiled;
 }
@@ -161,9 +161,9 @@ std::vector<Decision> Evidence::decisions() const {
   Decision decision;
   std::string kind;
   for (RunId run = 0; rows.next(decision.decided_us, kind, run, decision.test, decision.note);) {
-    const auto* const name = std::ranges::find(kind_names, kind);
-    if (name == kind_names.end()) throw MalformedBytes("a decision is of an unknown kind");
-    decision.kind = static_cast<DecisionKind>(name - kind_names.begin());
+    const auto* const name = std::ranges::find(decision_names, kind);
+    if (name == decision_names.end()) throw MalformedBytes("a decision is of an unknown kind");
+    decision.kind = static_cast<DecisionKind>(name - decision_names.begin());
     decision.run = index_of(run);
     decision.test = canonical(decision.test);
     decisions.push_back(decision);
@@ -174,7 +174,7 @@ std::vector<Decision> Evidence::decisions() const {
 void Evidence::add(std::span<const Decision> decision) {
   Query insert(history_, "INSERT OR IGNORE INTO decision VALUES (?, ?, ?, ?, ?)");
   for (const Decision& row : decision) {
-    insert.run(row.decided_us, kind_names.at(static_cast<std::size_t>(row.kind)), runs_[row.run].id,
+    insert.run(row.decided_us, decision_names.at(std::to_underlying(row.kind)), runs_[row.run].id,
                row.test, row.note);
   }
 }

@@ -42,7 +42,7 @@ std::string pack_suspects(const Failure& failure, PhraseWriter& phrases) {
   std::vector<std::pair<Digest, std::size_t>> order;
   for (const std::string& name : failure.suspects)
     order.emplace_back(digest_of(name), order.size());
-  std::sort(order.begin(), order.end());
+  std::ranges::sort(order);
   order.resize(std::min(order.size(), most_suspects));
   ByteWriter writer;
   for (const auto& [digest, index] : order) {

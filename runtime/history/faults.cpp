@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 #include <unordered_set>
+#include <utility>
 
 #include "history/grouping.h"
 
@@ -33,7 +34,7 @@ void absorb(Fault& into, Fault& other) {
 
 void apply_merges(std::vector<Fault>& faults, const std::vector<Decision>& decisions) {
   std::vector<std::size_t> parent(faults.size());
-  std::iota(parent.begin(), parent.end(), 0);
+  std::ranges::iota(parent, 0);
   const auto root = [&](std::size_t fault) {
     while (parent[fault] != fault) fault = parent[fault];
     return fault;
@@ -76,7 +77,7 @@ void apply_states(std::vector<Fault>& faults, const std::vector<Decision>& decis
 
 std::string_view name_of(FaultState state) {
   constexpr std::array<std::string_view, 3> names = {"open", "fixed", "dismissed"};
-  return names.at(static_cast<std::size_t>(state));
+  return names.at(std::to_underlying(state));
 }
 
 RunIndex Fault::last_run() const {
@@ -123,7 +124,7 @@ std::optional<std::size_t> FaultFinder::find(RunIndex run, TestId test) const {
 
 Ledger derive_ledger(Evidence& evidence) {
   std::vector<TestId> tests(evidence.names().size());
-  std::iota(tests.begin(), tests.end(), 0);
+  std::ranges::iota(tests, 0);
   return derive_ledger(evidence, tests, [](std::vector<Streak>&) {});
 }
 

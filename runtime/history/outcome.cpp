@@ -2,25 +2,26 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "support/bytes.h"
 
 namespace paretest {
 namespace {
 
-constexpr std::array<std::string_view, 7> names = {"passed",  "failed",  "crashed",    "timed_out",
-                                                   "skipped", "not_run", "interrupted"};
+constexpr std::array<std::string_view, 7> outcome_names = {
+    "passed", "failed", "crashed", "timed_out", "skipped", "not_run", "interrupted"};
 
 }  // namespace
 
 std::string_view name_of(Outcome outcome) {
-  return names.at(static_cast<std::size_t>(outcome));
+  return outcome_names.at(std::to_underlying(outcome));
 }
 
 Outcome outcome_named(std::string_view name) {
-  const auto* const found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) throw MalformedBytes("an outcome has an unknown name");
-  return static_cast<Outcome>(found - names.begin());
+  const auto* const found = std::ranges::find(outcome_names, name);
+  if (found == outcome_names.end()) throw MalformedBytes("an outcome has an unknown name");
+  return static_cast<Outcome>(found - outcome_names.begin());
 }
 
 }  // namespace paretest

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/format.h>
 
 #include <cstdint>
@@ -10,6 +9,7 @@
 #include <type_traits>
 
 #include "history/database.h"
+#include "history/sqlite.h"
 
 namespace paretest {
 

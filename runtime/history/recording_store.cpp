@@ -28,7 +28,7 @@ void encode(ByteWriter& writer, const Footprint& footprint) {
   }
   writer.number(footprint.inputs.size());
   for (const Input& input : footprint.inputs) {
-    writer.number(static_cast<std::uint64_t>(input.kind));
+    writer.number(std::to_underlying(input.kind));
     writer.text(input.path);
     writer.word(input.digest);
   }
@@ -138,7 +138,7 @@ std::string RecordingStore::store(const Recording& recording) {
   ByteWriter writer;
   writer.number(recording.program ? put(*recording.program) : 0);
   for (const Part& part : recording.parts) {
-    writer.number(static_cast<std::uint64_t>(part.role));
+    writer.number(std::to_underlying(part.role));
     writer.number(put(*part.footprint));
   }
   return writer.bytes();

@@ -21,8 +21,8 @@ constexpr std::array<std::string_view, 3> kind_names = {"complete", "interrupted
 
 std::string pack(std::span<const Result> unsorted) {
   std::vector<Result> results(unsorted.begin(), unsorted.end());
-  std::stable_sort(results.begin(), results.end(),
-                   [](const Result& one, const Result& other) { return one.test < other.test; });
+  std::ranges::stable_sort(
+      results, [](const Result& one, const Result& other) { return one.test < other.test; });
   ByteWriter writer;
   writer.number(results.size());
   TestId previous = 0;
@@ -80,11 +80,11 @@ RunId add_run(History& history, const Run& run, std::span<const Result> results,
               std::span<const Failure> failures) {
   Query(history,
         "INSERT INTO run VALUES (NULL, ?, ?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?, ?,?,?,?,?, ?,?,?)")
-      .run(run.uid, kind_names.at(static_cast<std::size_t>(run.kind)), run.configuration,
-           run.started_us, run.commit, run.branch, run.build_stamp, run.budget, run.jobs,
-           run.tests_run, run.tests_failed, run.tests_total, run.coverage_kept, run.full_us,
-           run.begin_us, run.testing_us, run.finish_us, run.listing_us, run.gap_us, run.pace,
-           run.contention, run.shard, run.shard_count, run.deal);
+      .run(run.uid, kind_names.at(std::to_underlying(run.kind)), run.configuration, run.started_us,
+           run.commit, run.branch, run.build_stamp, run.budget, run.jobs, run.tests_run,
+           run.tests_failed, run.tests_total, run.coverage_kept, run.full_us, run.begin_us,
+           run.testing_us, run.finish_us, run.listing_us, run.gap_us, run.pace, run.contention,
+           run.shard, run.shard_count, run.deal);
   const RunId id = history.getLastInsertRowid();
   write_results(history, id, results);
   write_failures(history, id, failures);
@@ -101,7 +101,7 @@ std::vector<Run> read_runs(History& history) {
                    run.tests_total, run.coverage_kept, run.full_us, run.begin_us, run.testing_us,
                    run.finish_us, run.listing_us, run.gap_us, run.pace, run.contention, run.shard,
                    run.shard_count, run.deal)) {
-    const auto* const name = std::find(kind_names.begin(), kind_names.end(), kind);
+    const auto* const name = std::ranges::find(kind_names, kind);
     if (name == kind_names.end()) throw MalformedBytes("a run is of an unknown kind");
     run.kind = static_cast<RunKind>(name - kind_names.begin());
     runs.push_back(run);

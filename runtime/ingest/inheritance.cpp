@@ -26,7 +26,7 @@ bool has_inherited_anew(const Recording& now, const Change& change, const Functi
   };
   const auto has_new_input = [&](const std::string& path) {
     return has_inherited([&](const Footprint& work) {
-      return std::ranges::find(work.inputs, path, &Input::path) != work.inputs.end();
+      return std::ranges::contains(work.inputs, path, &Input::path);
     });
   };
   return std::ranges::all_of(change.functions, has_new_function) &&

@@ -115,12 +115,10 @@ void add_stand_ins(LaunchAttempt& result, const TicketLaunch& launch,
 /// Makes the outcomes of cases agree with ctest's verdict on their launch.
 void apply_verdict(LaunchAttempt& result, const Attempt& attempt, const TicketLaunch& launch,
                    Outcome outcome) {
-  const bool explained =
-      std::any_of(result.observations.begin(), result.observations.end(),
-                  [](const Observation& seen) { return is_failure(seen.outcome); });
-  const bool sanitizer_spoke_last =
-      attempt.output.find("byte(s) leaked in") != std::string::npos ||
-      attempt.output.find("ThreadSanitizer: reported") != std::string::npos;
+  const bool explained = std::ranges::any_of(
+      result.observations, [](const Observation& seen) { return is_failure(seen.outcome); });
+  const bool sanitizer_spoke_last = attempt.output.contains("byte(s) leaked in") ||
+                                    attempt.output.contains("ThreadSanitizer: reported");
   for (Observation& seen : result.observations) {
     if (launch.own_verdict || (is_failure(outcome) && !explained)) {
       seen.outcome = outcome;

@@ -22,7 +22,7 @@ void Ranking::add(Digest launch_key, const LaunchState& launch, const TestState&
 void Ranking::apply(TestNames& names, std::span<Result> results) const {
   Problem problem = change_problem(affected_);
   std::vector<TestIndex> tests(problem.tests.size());
-  std::iota(tests.begin(), tests.end(), 0);
+  std::ranges::iota(tests, 0);
   for (const TestIndex test : tests) {
     problem.tests[test].cost = std::max<Cost>(1, affected_.tests[test].time_us);
   }

@@ -40,8 +40,9 @@ std::vector<RunFolder> RunFolder::others() const {
   for (const fs::path& path : fs::directory_iterator(path_.parent_path(), absent)) {
     if (path != path_) folders.emplace_back(path);
   }
-  std::sort(folders.begin(), folders.end(),
-            [](const RunFolder& one, const RunFolder& other) { return one.path_ < other.path_; });
+  std::ranges::sort(folders, [](const RunFolder& one, const RunFolder& other) {
+    return one.path_ < other.path_;
+  });
   return folders;
 }
 

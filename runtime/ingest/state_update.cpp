@@ -38,7 +38,7 @@ std::vector<const Observation*> by_test(const LaunchAttempt& attempt,
     std::vector<Part>& parts = sum.recorded.recording.parts;
     for (const Part& part : seen.recorded.recording.parts) {
       const auto same = [&](const Part& other) { return other.footprint == part.footprint; };
-      if (std::none_of(parts.begin(), parts.end(), same)) parts.push_back(part);
+      if (std::ranges::none_of(parts, same)) parts.push_back(part);
     }
   }
   return merged;

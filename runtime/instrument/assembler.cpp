@@ -34,7 +34,7 @@ std::string path_of(int descriptor) {
 /// Runs `command` on `files`. Shows what it printed only if it succeeds.
 bool run(Words command, const Words& files) {
   constexpr int day_s = 24 * 60 * 60;
-  command.insert(command.end(), files.begin(), files.end());
+  command.append_range(files);
   const ProcessResult result = run_process({.command = command, .timeout_s = day_s});
   if (result.succeeded) {
     std::fwrite(result.output.data(), 1, result.output.size(), stdout);
@@ -54,7 +54,7 @@ std::string calling_clang() {
 /// The real assembler with the options of `call`.
 Words assembler_command(const std::string& assembler, const AssemblerCall& call, bool for_clang) {
   Words command = {assembler};
-  command.insert(command.end(), call.options.begin(), call.options.end());
+  command.append_range(call.options);
   if (for_clang) command.emplace_back("--no-warn");
   return command;
 }

@@ -105,7 +105,7 @@ class Parser {
         builder_.begin_inline(offset_of(text));
       } else if (text == "#NO_APP" || text == "# End of file scope inline assembly") {
         builder_.end_inline(end);
-      } else if (assembly_.source_name.empty() && text.find(".S\"") != std::string_view::npos) {
+      } else if (assembly_.source_name.empty() && text.contains(".S\"")) {
         throw NotUnderstood("it is written by hand");
       }
       return;

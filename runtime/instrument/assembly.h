@@ -97,9 +97,7 @@ struct Datum {
   Body body;
 
   /// Whether the linker defines symbols through which code can walk all the data of its section.
-  [[nodiscard]] bool is_in_linker_set() const {
-    return !section.empty() && section.find('.') == std::string_view::npos;
-  }
+  [[nodiscard]] bool is_in_linker_set() const { return !section.empty() && !section.contains('.'); }
 };
 
 /// An entry of .init_array or .fini_array.

@@ -32,7 +32,7 @@ using Arrivals = std::vector<Arrival>;
 /// Exception tables name both landing pads and the bounds of calls. Compilers give a landing pad
 /// the label of an ordinary block: .L5 (g++) or .LBB0_5 (clang).
 bool is_clang_block_label(std::string_view name) {
-  return name.starts_with(".LBB") && name.find('_') != std::string_view::npos;
+  return name.starts_with(".LBB") && name.contains('_');
 }
 
 std::vector<Arrivals> find_arrivals(const Assembly& assembly) {

@@ -241,7 +241,7 @@ void Builder::instruction(std::string_view statement, Span span) {
   }
   const bool lacks_target =
       names_target && operation.flow != Flow::stop && body.uses.size() == instruction.first_use;
-  if (lacks_target || operation.operands.find(';') != std::string_view::npos) {
+  if (lacks_target || operation.operands.contains(';')) {
     throw NotUnderstood("it has the instruction " + std::string(statement));
   }
   add_instruction(instruction, span.end);
@@ -295,7 +295,7 @@ void Builder::inline_directive(std::string_view directive, std::string_view oper
   if (!in_routine_) throw NotUnderstood("it has assembly outside functions");
   Body& body = open_routine().body;
   body.shape += directive;
-  if (operands.find('"') == std::string_view::npos) {
+  if (!operands.contains('"')) {
     scan(operands, body);
   } else {
     body.shape += roots_.portable(operands);

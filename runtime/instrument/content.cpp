@@ -7,6 +7,7 @@
 #include "instrument/content.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "instrument/keys.h"
 #include "instrument/line_arguments.h"
@@ -118,7 +119,7 @@ Content ContentFinder::of_routine(std::size_t routine, std::span<const MachineBl
 Content ContentFinder::of_datum(std::size_t datum) {
   const Datum& data = assembly_.data[datum];
   Walk walk = start_walk(data.symbol, data_shapes_[datum]);
-  walk.words.push_back(static_cast<std::uint64_t>(data.kind));
+  walk.words.push_back(std::to_underlying(data.kind));
   follow(data.body, walk);
   return finish(walk);
 }

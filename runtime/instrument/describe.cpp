@@ -85,7 +85,7 @@ class Describer {
       const LineMark& mark = routine.marks[index];
       if (mark.line != 0) lines_.push_back({file_index(mark.file), mark.line});
     }
-    std::sort(lines_.begin(), lines_.end());
+    std::ranges::sort(lines_);
     lines_.erase(std::unique(lines_.begin(), lines_.end()), lines_.end());
     return lines_;
   }

@@ -48,7 +48,7 @@ class FlowWriter {
       add_way_down(block);
       Content content = contents.of_body(routine_.symbol, body_);
       std::vector<Digest>& keys = content.references;
-      keys.insert(keys.end(), content.callees.begin(), content.callees.end());
+      keys.append_range(content.callees);
       write(out, FlowRecord{content.digest, KeyList(keys), std::move(edges_)});
       body_.shape.clear();
       body_.uses.clear();
@@ -88,7 +88,7 @@ class FlowWriter {
       is_understood_ &= read_exception_table(assembly_, index_, table, exceptions_);
     }
     body_.shape += exceptions_.rest.shape;
-    body_.uses.insert(body_.uses.end(), exceptions_.rest.uses.begin(), exceptions_.rest.uses.end());
+    body_.uses.append_range(exceptions_.rest.uses);
     for (const CallSite& site : exceptions_.sites) {
       for (std::uint32_t at = site.begin; at < site.end && at < sites_.size(); ++at) {
         sites_[at] = &site;

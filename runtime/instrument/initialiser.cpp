@@ -22,7 +22,7 @@ namespace {
 
 bool is_registration(std::string_view symbol) {
   return symbol.ends_with("10test_info_E") ||
-         (symbol.find("gtest_") != std::string_view::npos &&
+         (symbol.contains("gtest_") &&
           (symbol.ends_with("_dummy_") || symbol.ends_with("_dummy_E")));
 }
 
@@ -143,9 +143,8 @@ std::optional<Body> without_registrations(const Assembly& assembly, std::size_t 
   const auto sets_frame = [](const Instruction& each) {
     return sets_frame_pointer(each.operation);
   };
-  if (!name.starts_with("_Z41__static_initialization_and_destruction_0") ||
-      name.find('.') != std::string_view::npos ||
-      std::none_of(code.instructions.begin(), code.instructions.end(), sets_frame)) {
+  if (!name.starts_with("_Z41__static_initialization_and_destruction_0") || name.contains('.') ||
+      std::ranges::none_of(code.instructions, sets_frame)) {
     return std::nullopt;
   }
   const std::vector<bool> reachable = find_reachable(assembly, routine);

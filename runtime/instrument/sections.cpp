@@ -22,10 +22,10 @@ std::string_view usual_flags(std::string_view name) {
 }
 
 SectionRole role_of(std::string_view name, std::string_view flags) {
-  if (flags.find('a') == std::string_view::npos || name.starts_with(".note")) {
+  if (!flags.contains('a') || name.starts_with(".note")) {
     return SectionRole::unloaded;
   }
-  if (flags.find('x') != std::string_view::npos) return SectionRole::code;
+  if (flags.contains('x')) return SectionRole::code;
   if (is_kind_of(name, ".gcc_except_table")) return SectionRole::exception_table;
   if (is_kind_of(name, ".init_array") || is_kind_of(name, ".ctors") || name == ".preinit_array") {
     return SectionRole::initialisers;
@@ -35,10 +35,9 @@ SectionRole role_of(std::string_view name, std::string_view flags) {
 }
 
 Kind kind_of(std::string_view name, std::string_view flags) {
-  if (flags.find('T') != std::string_view::npos) return Kind::thread_variable;
-  const bool writable = flags.find('w') != std::string_view::npos &&
-                        !is_kind_of(name, ".data.rel.ro") &&
-                        name.find(".DW.ref.") == std::string_view::npos;
+  if (flags.contains('T')) return Kind::thread_variable;
+  const bool writable =
+      flags.contains('w') && !is_kind_of(name, ".data.rel.ro") && !name.contains(".DW.ref.");
   return writable ? Kind::variable : Kind::constant;
 }
 

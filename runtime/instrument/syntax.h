@@ -2,6 +2,7 @@
 
 // The words of the GNU assembler's language.
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>

@@ -1,6 +1,7 @@
 #include "instrument/table.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "../../plugin/counter_layout.h"
 
@@ -85,7 +86,7 @@ void write(ByteWriter& out, const ArrayRecord& entry) {
 }
 
 void write(ByteWriter& out, const Definition& definition) {
-  out.number(definition_tag + static_cast<std::uint64_t>(definition.kind));
+  out.number(definition_tag + std::to_underlying(definition.kind));
   out.word(definition.key);
   out.word(definition.content);
   out.text(definition.symbol);

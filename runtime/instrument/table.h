@@ -135,7 +135,7 @@ struct FlowRecord {
 struct LineRecord {
   std::uint32_t file = 0;
   std::uint32_t line = 0;
-  friend auto operator<=>(const LineRecord&, const LineRecord&) = default;  // NOLINT(*-nullptr)
+  friend auto operator<=>(const LineRecord&, const LineRecord&) = default;
 };
 
 void write(ByteWriter& out, const UnitRecord& unit);

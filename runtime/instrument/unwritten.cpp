@@ -23,8 +23,7 @@ bool is_from_unoptimised_gcc(std::string_view text) {
   if (begin == std::string_view::npos) return false;
   const std::string_view line = text.substr(begin, text.find('\n', begin) - begin);
   const std::size_t level = line.rfind(" -O");
-  return line.find(" -g") != std::string_view::npos &&
-         line.find("-fno-omit-frame-pointer") == std::string_view::npos &&
+  return line.contains(" -g") && !line.contains("-fno-omit-frame-pointer") &&
          (level == std::string_view::npos || line.substr(level).starts_with(" -O0"));
 }
 

@@ -11,7 +11,7 @@ namespace paretest::instrument {
 namespace {
 
 bool is_any(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
+  return std::ranges::contains(words, word);
 }
 
 /// Whether `mnemonic` is one of `stems`, with or without a size suffix.
@@ -43,7 +43,7 @@ FlagUse use_of_condition(std::string_view condition) {
 
 /// A shift by zero changes no flag.
 bool shifts_for_certain(std::string_view operands) {
-  if (!operands.starts_with('$')) return operands.find(',') == std::string_view::npos;
+  if (!operands.starts_with('$')) return !operands.contains(',');
   std::string_view count = operands.substr(1, operands.find(',') - 1);
   return count.size() <= 2 && is_numbered(count, "") && take_number(count) % 32 != 0;
 }
@@ -167,10 +167,10 @@ bool may_touch_argument(const Operation& operation, int argument) {
                 "movslq", "movzbl", "cmovne", "cmove", "test", "cmp", "pxor", "vzeroupper"});
   if (!is_plain) return true;
   const ArgumentRegister& names = argument_registers.at(argument - 1);
-  for (std::string_view rest = operation.operands; rest.find('%') != std::string_view::npos;) {
+  for (std::string_view rest = operation.operands; rest.contains('%');) {
     rest.remove_prefix(rest.find('%'));
-    if (rest.substr(0, 4).find(names.in_every_name) != std::string_view::npos ||
-        rest.starts_with(names.low_byte) || rest.starts_with(names.high_byte)) {
+    if (rest.substr(0, 4).contains(names.in_every_name) || rest.starts_with(names.low_byte) ||
+        rest.starts_with(names.high_byte)) {
       return true;
     }
     rest.remove_prefix(1);
@@ -181,8 +181,7 @@ bool may_touch_argument(const Operation& operation, int argument) {
 bool only_loads(const Operation& operation) {
   const std::string_view operands = operation.operands;
   const std::size_t memory = operands.find("(%rip)");
-  if (memory == std::string_view::npos || operands.find('@') != std::string_view::npos)
-    return false;
+  if (memory == std::string_view::npos || operands.contains('@')) return false;
   if (operation.mnemonic.starts_with("mov"))
     return operands.substr(memory).starts_with("(%rip), %");
   // An immediate operand could be the address of another symbol.

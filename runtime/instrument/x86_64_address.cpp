@@ -22,7 +22,7 @@ Registers named_in(std::string_view text) {
   Registers found = 0;
   for (std::size_t index = 0; index < scratch_registers.size(); ++index) {
     for (const std::string_view name : scratch_registers[index]) {
-      if (text.find(name) != std::string_view::npos) found |= 1U << index;
+      if (text.contains(name)) found |= 1U << index;
     }
   }
   return found;

@@ -55,7 +55,7 @@ void take_location(JunitResult& result) {
   if (line.ends_with(": Failure")) line.remove_suffix(9);
   const std::size_t colon = line.find_last_not_of("0123456789");
   if (colon == std::string_view::npos || line[colon] != ':' || colon + 1 == line.size() ||
-      line.find('.') == std::string_view::npos || line.find(": ") != std::string_view::npos) {
+      !line.contains('.') || line.contains(": ")) {
     return;
   }
   result.location = line;
@@ -155,9 +155,9 @@ class Reader {
     // Newer versions of CTest say how the test ended.
     constexpr std::array crashes = {"SEGFAULT",           "ILLEGAL",           "NUMERICAL",
                                     "Subprocess aborted", "Subprocess killed", "Bus error"};
-    result.outcome = summary == "Timeout"                       ? Outcome::timed_out
-                     : std::ranges::count(crashes, summary) > 0 ? Outcome::crashed
-                                                                : Outcome::failed;
+    result.outcome = summary == "Timeout"                      ? Outcome::timed_out
+                     : std::ranges::contains(crashes, summary) ? Outcome::crashed
+                                                               : Outcome::failed;
   }
 
   void read_test(pugi::xml_node test) {

@@ -163,8 +163,7 @@ void Allocation::rebalance() {
 }
 
 bool Allocation::has(TestIndex test) const {
-  return std::any_of(shards_.begin(), shards_.end(),
-                     [test](const Schedule& shard) { return shard.has(test); });
+  return std::ranges::any_of(shards_, [test](const Schedule& shard) { return shard.has(test); });
 }
 
 Cost Allocation::span() const {
@@ -183,9 +182,8 @@ Cost Allocation::least_work(TestIndex test) const {
   const LaunchIndex launch = tariff_->suite->tests[test].launch;
   const Tariff::LaunchCost& cost = tariff_->launches[launch];
   const auto cases = static_cast<Cost>(tariff_->suite->launches[launch].tests.size());
-  const bool open = std::any_of(shards_.begin(), shards_.end(), [launch](const Schedule& shard) {
-    return shard.has_launch(launch);
-  });
+  const bool open = std::ranges::any_of(
+      shards_, [launch](const Schedule& shard) { return shard.has_launch(launch); });
   const Cost shared = cases == 1 ? cost.whole - tariff_->tests[test].own : cost.overhead / cases;
   const StoringCost& storing = tariff_->storing[cost.program];
   const Cost stored = storing.test_us + (open ? 0 : storing.launch_us / cases);

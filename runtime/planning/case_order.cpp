@@ -77,7 +77,7 @@ std::vector<std::size_t> displaced_cases(std::span<const Digest> order,
     const auto stretch = std::span(known).subspan(begin, end - begin);
     begin = end;
     if ((stretch.size() > 1 || !displaced.empty()) && std::ranges::any_of(stretch, inherits)) {
-      displaced.insert(displaced.end(), stretch.begin(), stretch.end());
+      displaced.append_range(stretch);
     }
   }
   return displaced;

@@ -25,7 +25,7 @@ std::vector<std::vector<LaunchIndex>> direct_needs(std::span<const SuiteLaunch> 
     const Launch& launch = launches[index].ctest;
     if (!launch.wanted) continue;
     const auto add = [&](const std::vector<LaunchIndex>& others) {
-      needs[index].insert(needs[index].end(), others.begin(), others.end());
+      needs[index].append_range(others);
     };
     add(named[launch.name]);
     for (const auto* fixtures :

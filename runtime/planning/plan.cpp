@@ -54,7 +54,7 @@ class Planner {
         changes_(change_problem(suite)),
         all_(suite.tests.size()),
         shard_(request.shard) {
-    std::iota(all_.begin(), all_.end(), 0);
+    std::ranges::iota(all_, 0);
     value_unrecorded(suite, coverage_);
     if (request.budget.kind == BudgetKind::affected && request.shard.count > 1) {
       for (const TestIndex test : sharers_of_changed_state(suite))
@@ -127,8 +127,8 @@ class Planner {
   void spend(Spender& spender, Cost limit) {
     if (runs_everything()) return spender.force(all_, Reason::everything);
     std::vector<TestIndex> pins;
-    std::copy_if(all_.begin(), all_.end(), std::back_inserter(pins),
-                 [&](TestIndex test) { return suite_.tests[test].pinned; });
+    std::ranges::copy_if(all_, std::back_inserter(pins),
+                         [&](TestIndex test) { return suite_.tests[test].pinned; });
     spender.force(pins, Reason::pinned);
     plan_.pins_overrun = !pins.empty() && spender.allocation().span() > limit;
 
@@ -137,9 +137,8 @@ class Planner {
       spend_on(tier, spender);
       if (tier == Tier::indirect) bring_donors(spender);
     }
-    if (all_.empty() || std::any_of(all_.begin(), all_.end(), [&](TestIndex test) {
-          return spender.allocation().has(test);
-        })) {
+    if (all_.empty() ||
+        std::ranges::any_of(all_, [&](TestIndex test) { return spender.allocation().has(test); })) {
       return;
     }
     if (limit == unlimited) return;
@@ -167,7 +166,7 @@ class Planner {
   void fill_empty_share(Spender& spender) const {
     const Schedule& own = spender.allocation().shards()[shard_.index];
     std::vector<TestIndex> tests(suite_.tests.size());
-    std::iota(tests.begin(), tests.end(), 0);
+    std::ranges::iota(tests, 0);
     if (tests.empty() || std::ranges::any_of(tests, [&](auto test) { return own.has(test); }))
       return;
     const TestIndex cheapest = cheapest_of(tests).second;
@@ -178,8 +177,8 @@ class Planner {
   /// For the tests that are likely to fail. Donors are too dear to bring for every other.
   void bring_donors(Spender& spender) const {
     std::vector<TestIndex> chosen;
-    std::copy_if(all_.begin(), all_.end(), std::back_inserter(chosen),
-                 [&](TestIndex test) { return spender.allocation().has(test); });
+    std::ranges::copy_if(all_, std::back_inserter(chosen),
+                         [&](TestIndex test) { return spender.allocation().has(test); });
     spender.take_in_order(donors_of(suite_, chosen), Reason::needed);
   }
 
@@ -243,7 +242,7 @@ class Planner {
     }
     if (!plan_.urgent_left_out.empty()) {
       const Microseconds kept_us = time_of(kept, clock_);
-      kept.insert(kept.end(), plan_.urgent_left_out.begin(), plan_.urgent_left_out.end());
+      kept.append_range(plan_.urgent_left_out);
       plan_.urgent_left_out_us = time_of(kept, clock_) - kept_us;
     }
     const Reached reached(coverage_, [&](TestIndex test) { return allocation.has(test); });
@@ -266,7 +265,7 @@ class Planner {
     }
     for (const auto& [tier, tests] : chosen) {
       const auto ordered = fail_early_order(tier == Tier::direct ? changes_ : coverage_, tests);
-      plan_.order.insert(plan_.order.end(), ordered.begin(), ordered.end());
+      plan_.order.append_range(ordered);
     }
     Schedule timed(clock_);
     for (const TestIndex test : plan_.order) timed.add(test);
@@ -301,10 +300,10 @@ class Planner {
 }  // namespace
 
 Plan make_plan(const Suite& suite, const Requirements& requirements, const PlanRequest& request) {
-  const bool counted = std::any_of(suite.tests.begin(), suite.tests.end(),
-                                   [](const Test& test) { return test.counted(); });
-  const bool recorded = std::any_of(suite.tests.begin(), suite.tests.end(),
-                                    [](const Test& test) { return test.state != nullptr; });
+  const bool counted =
+      std::ranges::any_of(suite.tests, [](const Test& test) { return test.counted(); });
+  const bool recorded =
+      std::ranges::any_of(suite.tests, [](const Test& test) { return test.state != nullptr; });
   if (request.budget.kind == BudgetKind::instructions && recorded && !counted) {
     throw UserError{ExitCode::usage,
                     "the budget is in instructions, but none were counted for these tests",

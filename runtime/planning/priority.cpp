@@ -46,9 +46,8 @@ class ChangeRequirements {
 
   void add_blocks(const Footprint& footprint, FunctionId function,
                   std::vector<std::uint32_t>& covers) {
-    auto blocks = std::partition_point(
-        footprint.blocks.begin(), footprint.blocks.end(),
-        [function](const BlockWord& word) { return word.function < function; });
+    auto blocks = std::ranges::partition_point(
+        footprint.blocks, [function](const BlockWord& word) { return word.function < function; });
     for (; blocks != footprint.blocks.end() && blocks->function == function; ++blocks) {
       std::array<std::uint32_t, 64>& numbers =
           block_numbers_[std::uint64_t{function} << 32 | blocks->word];
@@ -108,7 +107,7 @@ void sort_by_waiting(const Suite& suite, std::span<TestIndex> tests) {
     keyed.emplace_back(test.state != nullptr ? test.state->last_run_us : 0, digest_of(test.name),
                        index);
   }
-  std::sort(keyed.begin(), keyed.end());
+  std::ranges::sort(keyed);
   std::transform(keyed.begin(), keyed.end(), tests.begin(),
                  [](const auto& key) { return std::get<TestIndex>(key); });
 }

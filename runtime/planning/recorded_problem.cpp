@@ -31,7 +31,7 @@ Problem line_problem(const Suite& suite, const Requirements& requirements) {
   for (std::uint32_t group = 0; group < requirements.groups.size(); ++group) {
     for (const SourceLine& place : requirements.groups[group]) lines.push_back({place, group});
   }
-  std::sort(lines.begin(), lines.end(), [&](const Line& one, const Line& other) {
+  std::ranges::sort(lines, [&](const Line& one, const Line& other) {
     return std::tie(requirements.files[one.place.file], one.place.line) <
            std::tie(requirements.files[other.place.file], other.place.line);
   });
@@ -56,8 +56,8 @@ Problem recorded_problem(const fs::path& folder, const std::string& build_type) 
   const Build build = read_build(folder, build_type);
   Workspace workspace(build);
   const Suite suite = load_build_suite(workspace);
-  const auto uncounted = std::count_if(suite.tests.begin(), suite.tests.end(),
-                                       [](const Test& test) { return !test.counted(); });
+  const auto uncounted =
+      std::ranges::count_if(suite.tests, [](const Test& test) { return !test.counted(); });
   if (uncounted > 0) {
     fmt::print(stderr,
                "paretest: note: no instructions or lines are recorded for {} of {}, so their costs "

@@ -111,7 +111,7 @@ class Pieces {
       const std::size_t block = std::size_t{64} * blocks.word + std::countr_zero(bits);
       if (block >= function.block_lines.size()) break;
       const std::vector<LineKey>& more = function.block_lines[block];
-      lines.insert(lines.end(), more.begin(), more.end());
+      lines.append_range(more);
     }
     sort_unique(lines);
     return lines;
@@ -146,7 +146,7 @@ std::vector<std::vector<std::uint32_t>> group_lines(const std::vector<std::vecto
       if (added) keys.push_back(key);
     }
   }
-  std::sort(keys.begin(), keys.end());
+  std::ranges::sort(keys);
   std::unordered_map<Digest, std::uint32_t> group_of;
   for (const LineKey key : keys) {
     Line& line = lines[key];

@@ -207,8 +207,8 @@ void Schedule::start_long_launches_in_time(std::vector<LaunchIndex>& order) cons
   const auto rank = [&](LaunchIndex launch) {
     return is_long(loads_[launch], planned) ? loads_[launch] : 0;
   };
-  std::stable_sort(order.begin(), order.end(),
-                   [&](LaunchIndex one, LaunchIndex other) { return rank(one) > rank(other); });
+  std::ranges::stable_sort(
+      order, [&](LaunchIndex one, LaunchIndex other) { return rank(one) > rank(other); });
 }
 
 }  // namespace paretest

@@ -59,8 +59,7 @@ std::optional<double> parse_duration_us(std::string_view text) {
     const std::optional<double> amount = take_number<double>(text);
     const std::string_view name = text.substr(0, text.find_first_of("0123456789."));
     const auto* const unit =
-        std::find_if(time_units.begin(), time_units.end(),
-                     [&](const TimeUnit& known) { return known.name == name; });
+        std::ranges::find_if(time_units, [&](const TimeUnit& known) { return known.name == name; });
     if (!amount || unit == time_units.end() || unit->us >= previous_us) return std::nullopt;
     total_us += *amount * unit->us;
     previous_us = unit->us;

@@ -42,7 +42,7 @@ Weight Reached::coverage(const Problem& problem, std::size_t count) const {
 }
 
 std::size_t Reached::fault_count() const {
-  return std::count(faults.begin(), faults.end(), 1);
+  return std::ranges::count(faults, 1);
 }
 
 Spender::Spender(const Tariff& tariff, std::size_t shard_count, Cost limit,
@@ -82,7 +82,7 @@ void Spender::take_in_order(std::span<const TestIndex> tests, Reason reason) {
 
 std::vector<TestIndex> Spender::that_fit(std::span<const TestIndex> tests) {
   std::vector<TestIndex> fitting;
-  std::copy_if(tests.begin(), tests.end(), std::back_inserter(fitting), [&](TestIndex test) {
+  std::ranges::copy_if(tests, std::back_inserter(fitting), [&](TestIndex test) {
     return !allocation_.has(test) && allocation_.span_with(test) <= limit_;
   });
   return fitting;

@@ -84,8 +84,8 @@ bool may_have_new_cases(const Suite& suite, const SuiteLaunch& launch, std::span
   if (program == nullptr || environment_chooses_cases()) return true;
   const Digest listing = listing_digest({.digest = program->digest()}, launch.identity.command);
   return !state_of(suite, launch)->is_complete_for(listing) ||
-         std::any_of(tests.begin(), tests.end(),
-                     [](const Test& test) { return test.change.reach != Reach::none; });
+         std::ranges::any_of(tests,
+                             [](const Test& test) { return test.change.reach != Reach::none; });
 }
 
 bool has_changed_program(std::span<const Test> tests, Workspace& workspace) {
@@ -159,7 +159,7 @@ void add_tests(Suite& suite, LaunchIndex index, std::vector<Test> tests, const B
   }
   for (Test& test : tests) {
     test.launch = index;
-    test.pinned = std::any_of(build.pins.begin(), build.pins.end(), [&](const std::string& pin) {
+    test.pinned = std::ranges::any_of(build.pins, [&](const std::string& pin) {
       return matches_test(pin, test.name, launch.ctest.name);
     });
     if (const auto faults = revealed.of(test.name); !faults.empty()) {
@@ -168,8 +168,7 @@ void add_tests(Suite& suite, LaunchIndex index, std::vector<Test> tests, const B
     }
     if (test.state != nullptr) {
       test.runs_waited =
-          suite.runs.end() -
-          std::partition_point(suite.runs.begin(), suite.runs.end(), [&](const Run& run) {
+          suite.runs.end() - std::ranges::partition_point(suite.runs, [&](const Run& run) {
             return run.started_us <= test.state->last_run_us;
           });
     }

@@ -25,9 +25,7 @@ class KeySet {
     keys_.push_back(key);
     return true;
   }
-  [[nodiscard]] bool has(std::string_view key) const {
-    return std::ranges::find(keys_, key) != keys_.end();
-  }
+  [[nodiscard]] bool has(std::string_view key) const { return std::ranges::contains(keys_, key); }
 
  private:
   std::vector<std::string> keys_;
@@ -113,7 +111,7 @@ class ProblemReader {
   /// Whether the value of `key` is one to read.
   template <typename Keys>
   bool enter_field(const std::string& key, const Keys& known, KeySet& met) {
-    if (std::ranges::find(known, key) == known.end()) return false;
+    if (!std::ranges::contains(known, key)) return false;
     field_ = key;
     if ((key == "faults" || key == "weights" || key == "labels") && json_.at('n')) return false;
     if (!met.add(key)) flag("it is given twice");

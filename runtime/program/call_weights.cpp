@@ -129,7 +129,7 @@ constexpr auto weights = std::to_array<Weight>({
 
 std::uint32_t call_weight(std::string_view symbol) {
   // Such as std::__throw_length_error.
-  if (symbol.starts_with("_ZSt") && symbol.find("__throw_") != std::string_view::npos) {
+  if (symbol.starts_with("_ZSt") && symbol.contains("__throw_")) {
     symbol = "__cxa_throw";
   }
   for (const Weight& weight : weights) {

@@ -88,7 +88,7 @@ bool may_be_mutable(Dwarf_Die member) {
   std::ifstream source(fs::path(folder == nullptr ? "" : folder) / path);
   bool is_mutable = false;
   for (std::string text; std::getline(source, text);) {
-    is_mutable |= text.find("mutable") != std::string::npos;
+    is_mutable |= text.contains("mutable");
     if (--line == 0) return is_mutable;
     if (text.ends_with(';')) is_mutable = false;
   }
@@ -98,8 +98,7 @@ bool may_be_mutable(Dwarf_Die member) {
 /// A tag type, such as `struct Null {}`, has nothing to change.
 bool is_empty(Dwarf_Die type) {
   std::vector<Dwarf_Die> parts = children_of(type);
-  return dwarf_bytesize(&type) == 1 &&
-         std::none_of(parts.begin(), parts.end(), [](Dwarf_Die& part) {
+  return dwarf_bytesize(&type) == 1 && std::ranges::none_of(parts, [](Dwarf_Die& part) {
            return dwarf_tag(&part) == DW_TAG_member || dwarf_tag(&part) == DW_TAG_inheritance;
          });
 }

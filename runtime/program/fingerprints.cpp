@@ -43,7 +43,7 @@ std::vector<NodeIndex> initialisation_steps(const SymbolGraph& graph) {
     if (is_sanitizer_initialiser(graph.definition(root).symbol)) continue;
     const std::span<const NodeIndex> callees = graph.callees(root);
     if (!is_generated(root) || !graph.references(root).empty() ||
-        !std::all_of(callees.begin(), callees.end(), is_generated)) {
+        !std::ranges::all_of(callees, is_generated)) {
       steps.push_back(root);
       continue;
     }
@@ -194,7 +194,7 @@ class Fingerprinter {
   }
 
   void digest_data() {
-    std::fill(digests_.begin(), digests_.end(), 0);
+    std::ranges::fill(digests_, 0);
     std::size_t begin = 0;
     for (const std::size_t end : order_.component_ends) {
       const auto component = std::span(order_.nodes).subspan(begin, end - begin);
@@ -208,7 +208,7 @@ class Fingerprinter {
   void count_initialisers() {
     const std::vector<NodeIndex> roots = initialisation_steps(graph_);
     std::vector<std::uint32_t> leaders(roots.size());
-    std::iota(leaders.begin(), leaders.end(), 0);
+    std::ranges::iota(leaders, 0);
     const auto leader_of = [&](std::uint32_t root) {
       while (leaders[root] != root) root = leaders[root] = leaders[leaders[root]];
       return root;

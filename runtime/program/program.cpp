@@ -37,7 +37,7 @@ struct Program::State {
   [[nodiscard]] std::optional<FunctionIndex> function_at(NodeIndex node) const;
   [[nodiscard]] std::vector<FunctionIndex> functions_at(std::span<const NodeIndex> edges) const;
   [[nodiscard]] std::vector<std::string_view> externals(
-      FunctionIndex function, instrument::KeyList Definition::*list) const;
+      FunctionIndex function, instrument::KeyList Definition::* list) const;
   std::uint32_t weight_of(Digest callee, const ModuleFile& file);
   void decode_blocks(std::size_t copy_index);
 
@@ -113,7 +113,7 @@ std::vector<FunctionIndex> Program::State::functions_at(std::span<const NodeInde
 }
 
 std::vector<std::string_view> Program::State::externals(
-    FunctionIndex function, instrument::KeyList Definition::*list) const {
+    FunctionIndex function, instrument::KeyList Definition::* list) const {
   std::vector<std::string_view> names;
   for (const SymbolGraph::Copy& copy : copies_of(function_nodes[function])) {
     const instrument::KeyList keys = copy.definition->*list;
@@ -308,14 +308,14 @@ std::span<const GlobalIndex> Program::globals_of(FunctionIndex function) const {
     for (const NodeIndex datum : data) {
       if (state.graph.is_writable(datum)) entry->second.push_back(state.positions[datum]);
     }
-    std::sort(entry->second.begin(), entry->second.end());
+    std::ranges::sort(entry->second);
   }
   return entry->second;
 }
 
 bool Program::has_type(GlobalIndex global, TypeKind kind) const {
   const std::vector<SymbolGraph::Copy> copies = state_->copies_of(state_->global_nodes[global]);
-  return std::all_of(copies.begin(), copies.end(), [&](const SymbolGraph::Copy& copy) {
+  return std::ranges::all_of(copies, [&](const SymbolGraph::Copy& copy) {
     return state_->files[copy.module]->has_type(*copy.definition, kind);
   });
 }

@@ -79,7 +79,7 @@ void SymbolGraph::bind_aliases(std::span<const Table* const> tables) {
 }
 
 void SymbolGraph::add_edges(Node& node) {
-  const auto add = [&](instrument::KeyList Definition::*list) {
+  const auto add = [&](instrument::KeyList Definition::* list) {
     for (std::uint32_t copy = node.first_copy; copy != no_index; copy = copies_[copy].next) {
       const instrument::KeyList keys = copies_[copy].definition->*list;
       for (std::size_t at = 0; at < keys.size(); ++at) edges_.push_back(find(keys[at]));
@@ -93,9 +93,8 @@ void SymbolGraph::add_edges(Node& node) {
 
 void SymbolGraph::add_array_entries(const Table& table) {
   std::vector<instrument::ArrayRecord> entries = table.array_entries;
-  std::stable_sort(entries.begin(), entries.end(), [](const auto& one, const auto& other) {
-    return one.priority < other.priority;
-  });
+  std::ranges::stable_sort(
+      entries, [](const auto& one, const auto& other) { return one.priority < other.priority; });
   for (const instrument::ArrayRecord& entry : entries) {
     const NodeIndex node = follow(find(entry.key));
     if (is_function(node)) (entry.is_finaliser ? finalisers_ : initialisers_).push_back(node);

@@ -74,9 +74,8 @@ void read_fact(Build& build, std::string_view line) {
 }  // namespace
 
 const Target* Build::target_at(const fs::path& file) const {
-  const auto found = std::find_if(targets.begin(), targets.end(), [&](const Target& target) {
-    return target.file.native() == file.native();
-  });
+  const auto found = std::ranges::find_if(
+      targets, [&](const Target& target) { return target.file.native() == file.native(); });
   return found == targets.end() ? nullptr : &*found;
 }
 
@@ -97,8 +96,8 @@ fs::path Build::local(std::string_view portable_path) const {
 bool Build::is_product_source(std::string_view portable_path) const {
   const bool in_source_build = source_root == build_root && lies_in(portable_path, build_mark);
   return (in_source_build || lies_in(portable_path, source_mark)) &&
-         std::none_of(not_product.begin(), not_product.end(),
-                      [&](const std::string& other) { return lies_in(portable_path, other); });
+         std::ranges::none_of(
+             not_product, [&](const std::string& other) { return lies_in(portable_path, other); });
 }
 
 void Build::set_roots(const fs::path& source, const fs::path& build) {

@@ -57,12 +57,11 @@ class Assembler::Process {
         const Stretch& suite = stretches_[*stretch.suite];
         add_part(parts, Role::suite, suite.footprint);
         add_indirect_parts(suite, parts);
-        global_users.insert(global_users.end(), suite.global_users.begin(),
-                            suite.global_users.end());
+        global_users.append_range(suite.global_users);
       }
       add_part(parts, Role::suite,
                program_.registrations->of_case(stretch.test->name, *stretch.footprint));
-      parts.insert(parts.end(), startup.begin(), startup.end());
+      parts.append_range(startup);
       result.push_back(
           {{program_.version, std::move(parts)}, stretch.instructions, std::move(global_users)});
     }
@@ -209,8 +208,8 @@ Assembler::LoadedProgram& Assembler::program_of(const Trace& trace) {
   }
 
   Footprint modules;
-  const bool is_instrumented = std::any_of(trace.modules.begin(), trace.modules.end(),
-                                           [](const auto& module) { return module.instrumented; });
+  const bool is_instrumented =
+      std::ranges::any_of(trace.modules, [](const auto& module) { return module.instrumented; });
   if (!is_instrumented) {
     modules.unknown = "its program is not instrumented";
   } else if (!is_current) {

@@ -113,7 +113,7 @@ class Carriers {
       touched = touched_[position];
     }
     normalise(use.work);
-    touched.others.insert(touched.others.end(), touched.numbers.begin(), touched.numbers.end());
+    touched.others.append_range(touched.numbers);
     use.sources = shared_among(std::move(touched.others));
     return use;
   }

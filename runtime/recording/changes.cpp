@@ -102,7 +102,7 @@ bool ChangeFinder::matters(FunctionId id, Role role, Successor& successor) const
     if (!successor.type_list_heads) successor.type_list_heads = type_list_heads(*successor.program);
     const std::vector<FunctionIndex>& heads = *successor.type_list_heads;
     const FunctionIndex function = *successor.program->find_key(catalog_[id].key);
-    return std::find(heads.begin(), heads.end(), function) == heads.end();
+    return !std::ranges::contains(heads, function);
   }
   return fate != Fate::same;
 }
@@ -198,8 +198,8 @@ ChangeFinder::Finding ChangeFinder::examine(const Recording& recording, Grain gr
       all.reach = change.reach;
       all.reason = change.reason;
     }
-    all.functions.insert(all.functions.end(), change.functions.begin(), change.functions.end());
-    all.inputs.insert(all.inputs.end(), change.inputs.begin(), change.inputs.end());
+    all.functions.append_range(change.functions);
+    all.inputs.append_range(change.inputs);
   }
   sort_unique(all.functions);
   sort_unique(all.inputs);

@@ -15,11 +15,11 @@ namespace {
 bool takes_guard_lock(const Program& program, FunctionIndex function, GlobalIndex guard) {
   std::vector<FunctionIndex> candidates = program.callees(function);
   candidates.push_back(function);
-  return std::any_of(candidates.begin(), candidates.end(), [&](FunctionIndex candidate) {
+  return std::ranges::any_of(candidates, [&](FunctionIndex candidate) {
     const std::span<const GlobalIndex> globals = program.globals_of(candidate);
-    if (!std::binary_search(globals.begin(), globals.end(), guard)) return false;
+    if (!std::ranges::binary_search(globals, guard)) return false;
     const std::vector<std::string_view> externals = program.external_callees(candidate);
-    return std::find(externals.begin(), externals.end(), "__cxa_guard_acquire") != externals.end();
+    return std::ranges::contains(externals, "__cxa_guard_acquire");
   });
 }
 

@@ -14,15 +14,15 @@ bool only_registers(const Program& program, FunctionIndex function, std::uint32_
   const std::string_view symbol = program.functions()[function].symbol;
   if (belongs_to_googletest(symbol)) return true;
   if (belongs_to_standard_library(symbol)) {
-    return contains(symbol, "_Sp_counted_") || contains(symbol, "7testing") ||
-           (contains(symbol, "default_delete") && contains(symbol, "stringstream"));
+    return symbol.contains("_Sp_counted_") || symbol.contains("7testing") ||
+           (symbol.contains("default_delete") && symbol.contains("stringstream"));
   }
   bool is_inlined_from_there = false;
   for (const SourceLine& line : program.lines(function, block)) {
     const std::string& file = program.files()[line.file];
-    const bool is_there = contains(file, "/gtest/internal/") ||
+    const bool is_there = file.contains("/gtest/internal/") ||
                           file.ends_with("/shared_ptr_base.h") || file.ends_with("/unique_ptr.h");
-    if (!is_there && !contains(file, "/c++/")) return false;
+    if (!is_there && !file.contains("/c++/")) return false;
     is_inlined_from_there |= is_there;
   }
   return is_inlined_from_there;
@@ -30,7 +30,7 @@ bool only_registers(const Program& program, FunctionIndex function, std::uint32_
 
 /// Variables of libraries that steer what other code does.
 bool is_setting(std::string_view symbol) {
-  return contains(symbol, "FLAGS_") || symbol.ends_with("environ");
+  return symbol.contains("FLAGS_") || symbol.ends_with("environ");
 }
 
 /// Whether a function names a variable of uninstrumented code, whose readers are in no recording.
@@ -46,7 +46,7 @@ bool names_foreign_variable(const Program& program, FunctionIndex function) {
 
 bool is_suite_hook(std::string_view symbol) {
   return !belongs_to_googletest(symbol) &&
-         (contains(symbol, "SetUpTest") || contains(symbol, "TearDownTest"));
+         (symbol.contains("SetUpTest") || symbol.contains("TearDownTest"));
 }
 
 void add_initialiser(const Program& program, FunctionIndex root, std::vector<Effect>& effects,
@@ -82,11 +82,11 @@ bool escapes(const Program& program, FunctionIndex function) {
   const std::vector<std::string_view> used = program.external_references(function);
   const std::vector<std::string_view> called = program.external_callees(function);
   const bool alters_a_standard_stream =
-      std::any_of(used.begin(), used.end(), [](auto name) { return name.starts_with("_ZSt4c"); }) &&
-      std::any_of(called.begin(), called.end(),
-                  [](auto name) { return contains(name, "5rdbuf") || contains(name, "5imbue"); });
-  return alters_a_standard_stream || std::any_of(used.begin(), used.end(), is_setting) ||
-         !std::all_of(called.begin(), called.end(), is_self_contained);
+      std::ranges::any_of(used, [](auto name) { return name.starts_with("_ZSt4c"); }) &&
+      std::ranges::any_of(
+          called, [](auto name) { return name.contains("5rdbuf") || name.contains("5imbue"); });
+  return alters_a_standard_stream || std::ranges::any_of(used, is_setting) ||
+         !std::ranges::all_of(called, is_self_contained);
 }
 
 std::vector<Effect> find_effects(const Program& program,

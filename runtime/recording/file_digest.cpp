@@ -28,7 +28,7 @@ std::vector<std::string> names_in(const fs::path& folder) {
     std::string name = entry->path().filename();
     if (name != ".paretest") names.push_back(std::move(name));
   }
-  std::sort(names.begin(), names.end());
+  std::ranges::sort(names);
   return names;
 }
 
@@ -38,7 +38,7 @@ Digest tree_digest(const fs::path& path, std::vector<fs::path>& around) {
   std::error_code error;
   if (!fs::is_directory(path, error)) return digest;
   const fs::path folder = fs::canonical(path, error);
-  if (std::find(around.begin(), around.end(), folder) != around.end()) return digest;
+  if (std::ranges::contains(around, folder)) return digest;
   around.push_back(folder);
   for (const std::string& name : names_in(path)) {
     digest = combine(digest, tree_digest(path / name, around));
@@ -81,7 +81,7 @@ Digest tree_digest(const fs::path& path) {
 }
 
 std::optional<FileTimes> file_times(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) return std::nullopt;
   return FileTimes{nanoseconds(status.st_mtim), nanoseconds(status.st_ctim)};
 }

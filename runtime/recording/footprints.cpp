@@ -16,7 +16,7 @@ void normalise_blocks(std::vector<BlockWord>& blocks) {
   const auto out_of_order = [](const auto& one, const auto& next) { return !precedes(one, next); };
   if (std::adjacent_find(blocks.begin(), blocks.end(), out_of_order) == blocks.end()) return;
   // They come in sorted runs, which a merge sort handles best.
-  std::stable_sort(blocks.begin(), blocks.end(), precedes);
+  std::ranges::stable_sort(blocks, precedes);
   std::size_t last = 0;
   for (const BlockWord& word : blocks) {
     if (precedes(blocks[last], word)) blocks[++last] = word;
@@ -28,8 +28,8 @@ void normalise_blocks(std::vector<BlockWord>& blocks) {
 }  // namespace
 
 void append(Footprint& footprint, const Footprint& more) {
-  footprint.blocks.insert(footprint.blocks.end(), more.blocks.begin(), more.blocks.end());
-  footprint.inputs.insert(footprint.inputs.end(), more.inputs.begin(), more.inputs.end());
+  footprint.blocks.append_range(more.blocks);
+  footprint.inputs.append_range(more.inputs);
   mark_unknown(footprint, more.unknown);
   footprint.may_vary |= more.may_vary;
 }

@@ -13,15 +13,14 @@ namespace paretest {
 namespace {
 
 bool lies_in_any(std::string_view path, std::initializer_list<std::string_view> folders) {
-  return std::any_of(folders.begin(), folders.end(), [&](std::string_view folder) {
-    return !folder.empty() && lies_in(path, folder);
-  });
+  return std::ranges::any_of(
+      folders, [&](std::string_view folder) { return !folder.empty() && lies_in(path, folder); });
 }
 
 /// One spelling for a path. Links in it stay, since pointing one elsewhere is a change.
 std::string tidy(const fs::path& path) {
   std::error_code error;
-  fs::path result = contains(path.native(), "/..") ? fs::weakly_canonical(path, error) : path;
+  fs::path result = path.native().contains("/..") ? fs::weakly_canonical(path, error) : path;
   result = (error ? path : result).lexically_normal();
   return result.has_filename() ? result : result.parent_path();
 }
@@ -73,7 +72,7 @@ void Outputs::add(const std::string& path) {
 }
 
 bool Outputs::includes(std::string_view path) const {
-  for (; !paths_.empty() && contains(path, "/"); path = path.substr(0, path.rfind('/'))) {
+  for (; !paths_.empty() && path.contains("/"); path = path.substr(0, path.rfind('/'))) {
     if (paths_.contains(std::string(path))) return true;
   }
   return false;
@@ -150,8 +149,7 @@ void InputFinder::add_path(const std::string& path, Use use, const Outputs& outp
 void InputFinder::add_accesses(const Accesses& accesses, const Outputs& outputs,
                                Footprint& footprint) {
   for (const std::string& path : accesses.reads) {
-    const bool is_written =
-        std::binary_search(accesses.writes.begin(), accesses.writes.end(), path);
+    const bool is_written = std::ranges::binary_search(accesses.writes, path);
     add_path(path, is_written ? Use::opened_then_written : Use::opened, outputs, footprint);
   }
   for (const std::string& path : accesses.listed) add_path(path, Use::listed, outputs, footprint);
@@ -168,7 +166,7 @@ void InputFinder::add_command(const std::vector<std::string>& command, const Out
   const std::optional<SimpleCommand> simple = simple_form(command);
   if (!simple) return mark_unknown(footprint, "it runs a shell command");
   const std::string& program = simple->words.front();
-  if (!contains(program, "/")) {
+  if (!program.contains("/")) {
     return mark_unknown(footprint, "it runs " + program + ", which is not instrumented");
   }
   const fs::path folder = command[0];
@@ -248,10 +246,10 @@ void InputFinder::add_modules(const std::vector<LoadedModule>& modules, Footprin
     }
     const std::string& name = facts_of(module.path).portable;
     add_link(module.path, footprint);
-    if (std::find(with_effects.begin(), with_effects.end(), name) == with_effects.end()) {
+    if (!std::ranges::contains(with_effects, name)) {
       footprint.inputs.push_back(workspace_.input(InputKind::effects, name));
       const std::vector<std::string> covered = workspace_.instrumented_modules(name);
-      with_effects.insert(with_effects.end(), covered.begin(), covered.end());
+      with_effects.append_range(covered);
     }
   }
 }

@@ -71,7 +71,7 @@ bool is_instrumented(Elf* object) {
   for (Elf_Scn* handle = nullptr; (handle = elf_nextscn(object, handle)) != nullptr;) {
     GElf_Shdr header;
     const bool is_note = gelf_getshdr(handle, &header) != nullptr && header.sh_type == SHT_NOTE;
-    if (is_note && contains(bytes_of(handle), counter_layout::note_name)) return true;
+    if (is_note && bytes_of(handle).contains(counter_layout::note_name)) return true;
   }
   return false;
 }
@@ -170,7 +170,7 @@ class CodeReader {
   void read_object(std::vector<Section> sections) {
     if (with_symbols_) note_symbols(sections, SHT_SYMTAB);
     for (Section& section : sections) {
-      if (section.is_loaded() || contains(section.name, ".lto")) add_content(section);
+      if (section.is_loaded() || section.name.contains(".lto")) add_content(section);
     }
     for (const Section& table : sections) {
       if (table.header.sh_type == SHT_SYMTAB) add_references(sections, table);

@@ -42,7 +42,7 @@ struct Input {
   std::string path;  ///< Portable.
   Digest digest = 0;
 
-  friend auto operator<=>(const Input&, const Input&) = default;  // NOLINT(*-nullptr)
+  friend auto operator<=>(const Input&, const Input&) = default;
 };
 
 /// The code and inputs that one stretch of execution used.
@@ -93,7 +93,7 @@ struct Recording {
 };
 
 [[nodiscard]] inline bool has_role(const Recording& recording, Role role) {
-  return std::ranges::find(recording.parts, role, &Part::role) != recording.parts.end();
+  return std::ranges::contains(recording.parts, role, &Part::role);
 }
 
 /// Whether an earlier case of its process may leave state for the test.

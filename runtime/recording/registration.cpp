@@ -43,7 +43,7 @@ bool has_inlined_registration(const Program& program, FunctionIndex initialiser)
 }  // namespace
 
 bool registers_types(std::string_view symbol) {
-  return belongs_to_googletest(symbol) && contains(symbol, "TypeParameterizedTest");
+  return belongs_to_googletest(symbol) && symbol.contains("TypeParameterizedTest");
 }
 
 std::vector<FunctionIndex> type_list_heads(const Program& program) {
@@ -75,15 +75,14 @@ SharedFootprint Registrations::of_typed_case(std::string_view fixture, std::stri
   const std::string suite_namespace = std::string("gtest_suite_").append(fixture).append("_");
   const auto is_other = [&](FunctionIndex head) {
     const std::string_view symbol = program.functions()[head].symbol;
-    return !contains(symbol, test_class) && !contains(symbol, suite_namespace);
+    return !symbol.contains(test_class) && !symbol.contains(suite_namespace);
   };
   // A suite made with TYPED_TEST_P may be instantiated in any file.
   std::vector<FunctionIndex> heads = heads_called_by(program, initialisers_);
   std::erase_if(heads, is_other);
-  const bool inlined = std::any_of(initialisers.begin(), initialisers.end(), [&](auto each) {
-    return has_inlined_registration(program, each);
-  });
-  if (inlined || heads.empty()) heads.insert(heads.end(), initialisers.begin(), initialisers.end());
+  const bool inlined = std::ranges::any_of(
+      initialisers, [&](auto each) { return has_inlined_registration(program, each); });
+  if (inlined || heads.empty()) heads.append_range(initialisers);
   return footprint_of(heads);
 }
 
@@ -99,7 +98,7 @@ SharedFootprint Registrations::of_case(const std::string& name, const Footprint&
   std::string_view unit;
   for_each_function(own, [&](FunctionId id) {
     const FunctionIndex function = index_.function_of(id);
-    is_registered |= std::binary_search(factories_.begin(), factories_.end(), function);
+    is_registered |= std::ranges::binary_search(factories_, function);
     if (is_typed && instrument::is_test_body(program.functions()[function].symbol)) {
       unit = program.unit(function);
     }

@@ -137,7 +137,7 @@ std::vector<SharedFootprint> SharedState::inherit(const Sharer& sharer) {
   const std::vector<SharedFootprint> from_group = log.chunks();
   for (const SharedFootprint& work : inherited) log.add(work, pool_);
   for (const SharedFootprint& work : sharer.footprints) log.add(work, pool_);
-  inherited.insert(inherited.end(), from_group.begin(), from_group.end());
+  inherited.append_range(from_group);
   return inherited;
 }
 

@@ -13,12 +13,12 @@ void skip_blanks(std::string_view& text) {
 std::optional<std::string> take_word(std::string_view& text) {
   constexpr std::string_view special = "|&;()$`\\*?[#~{\n";
   constexpr std::string_view ends = " \t<>";
-  if (text.empty() || ends.find(text.front()) != std::string_view::npos) return std::nullopt;
+  if (text.empty() || ends.contains(text.front())) return std::nullopt;
   std::string word;
-  while (!text.empty() && ends.find(text.front()) == std::string_view::npos) {
+  while (!text.empty() && !ends.contains(text.front())) {
     const char next = text.front();
     text.remove_prefix(1);
-    if (special.find(next) != std::string_view::npos) return std::nullopt;
+    if (special.contains(next)) return std::nullopt;
     if (next != '\'' && next != '"') {
       word.push_back(next);
       continue;

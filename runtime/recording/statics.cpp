@@ -20,7 +20,7 @@ namespace {
 
 bool may_use_inputs(const Program& program, FunctionIndex function) {
   const std::vector<std::string_view> externals = program.external_callees(function);
-  return !std::all_of(externals.begin(), externals.end(), is_self_contained);
+  return !std::ranges::all_of(externals, is_self_contained);
 }
 
 }  // namespace
@@ -63,8 +63,8 @@ void Statics::add(std::size_t stretch, const Footprint& work, const std::string&
     std::vector<FunctionIndex> roots(strays.begin(), strays.end());
     roots.push_back(index_.function_of(owner));
     const std::vector<FunctionIndex> tree = tree_of(std::move(roots));
-    const bool owns_all = std::any_of(tree.begin(), tree.end(),
-                                      [&](auto each) { return program.calls_indirectly(each); });
+    const bool owns_all =
+        std::ranges::any_of(tree, [&](auto each) { return program.calls_indirectly(each); });
     const auto owned =
         owns_all ? heap : std::unordered_set<FunctionIndex>(tree.begin(), tree.end());
 
@@ -72,8 +72,8 @@ void Statics::add(std::size_t stretch, const Footprint& work, const std::string&
     std::erase_if(piece.blocks, [&](const BlockWord& word) {
       return !owned.contains(index_.function_of(word.function));
     });
-    if (owns_all || std::any_of(tree.begin(), tree.end(),
-                                [&](auto each) { return may_use_inputs(program, each); })) {
+    if (owns_all ||
+        std::ranges::any_of(tree, [&](auto each) { return may_use_inputs(program, each); })) {
       mark_unknown(piece, unknown);
     } else {
       piece.inputs.clear();
@@ -95,7 +95,7 @@ SharedFootprint Statics::reached_by(const Footprint& code, std::size_t stretch,
     if (is_reached[number] || pieces_[number].stretch > last_stretch) return;
     is_reached[number] = true;
     reached.push_back(number);
-    guards.insert(guards.end(), pieces_[number].guards.begin(), pieces_[number].guards.end());
+    guards.append_range(pieces_[number].guards);
   };
   if (const auto own = whole_work_of_stretch_.find(stretch); own != whole_work_of_stretch_.end()) {
     reach(own->second);
@@ -108,7 +108,7 @@ SharedFootprint Statics::reached_by(const Footprint& code, std::size_t stretch,
   }
   if (reached.empty()) return nullptr;
 
-  std::sort(reached.begin(), reached.end());
+  std::ranges::sort(reached);
   SharedFootprint& result = unions_[reached];
   if (!result) {
     Footprint all;

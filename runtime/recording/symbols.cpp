@@ -14,8 +14,8 @@ namespace {
 using Names = std::initializer_list<std::string_view>;
 
 bool contains_any(std::string_view symbol, Names pieces) {
-  return std::any_of(pieces.begin(), pieces.end(),
-                     [&](std::string_view piece) { return contains(symbol, piece); });
+  return std::ranges::any_of(pieces,
+                             [&](std::string_view piece) { return symbol.contains(piece); });
 }
 
 /// The mangled name from its outermost namespace on, without the marks of a guard, a type's tables,
@@ -77,13 +77,13 @@ bool is_self_contained(std::string_view symbol) {
 }
 
 bool is_known_to_vary(std::string_view symbol) {
-  if (belongs_to_googletest(symbol)) return contains(symbol, "random_seed");
+  if (belongs_to_googletest(symbol)) return symbol.contains("random_seed");
   if (belongs_to_standard_library(symbol)) {
     return contains_any(symbol, {"6thread", "_clock3now", "random_device", "filesystem", "5tellp"});
   }
   static const std::vector<std::string_view> names =
       split("getenv getpid time clock clock_gettime gettimeofday rand random getrandom", ' ');
-  return std::ranges::count(names, symbol) > 0;
+  return std::ranges::contains(names, symbol);
 }
 
 bool is_repeatable(std::string_view symbol) {
@@ -91,7 +91,7 @@ bool is_repeatable(std::string_view symbol) {
       "open open64 close stat stat64 access fopen fopen64 fclose fseek rewind qsort bsearch", ' ');
   return !is_known_to_vary(symbol) &&
          (belongs_to_googletest(symbol) || belongs_to_standard_library(symbol) ||
-          is_self_contained(symbol) || std::ranges::count(others, symbol) > 0);
+          is_self_contained(symbol) || std::ranges::contains(others, symbol));
 }
 
 bool is_test_parameter(std::string_view symbol) {

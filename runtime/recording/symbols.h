@@ -30,8 +30,4 @@ namespace paretest {
 /// Whether a function or variable is a member of the C++ standard library's namespaces.
 [[nodiscard]] bool belongs_to_standard_library(std::string_view symbol);
 
-[[nodiscard]] inline bool contains(std::string_view symbol, std::string_view piece) {
-  return symbol.find(piece) != std::string_view::npos;
-}
-
 }  // namespace paretest

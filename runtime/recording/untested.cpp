@@ -79,7 +79,7 @@ std::vector<FunctionIndex> yet_to_run(const Program& program, const Executed& ex
   for (FunctionIndex index = 0; index < program.functions().size(); ++index) {
     const Function& function = program.functions()[index];
     const bool is_test =
-        instrument::is_test_body(function.symbol) && !contains(function.symbol, "DISABLED_");
+        instrument::is_test_body(function.symbol) && !function.symbol.contains("DISABLED_");
     if (is_unrecorded(index) && (is_test || executed.keys.contains(function.key))) {
       roots.push_back(index);
     }
@@ -100,7 +100,7 @@ std::vector<std::uint32_t> product_fingerprints(const Program& program, const Bu
   for (const FunctionIndex function : product_functions(program, build)) {
     halves.push_back(static_cast<std::uint32_t>(program.functions()[function].fingerprint));
   }
-  std::sort(halves.begin(), halves.end());
+  std::ranges::sort(halves);
   return halves;
 }
 

@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, 5> system_library_folders = {
 
 /// The first file called `name` in `folders` or in the system's, with links resolved. May be empty.
 fs::path search(std::vector<fs::path> folders, const std::string& name) {
-  folders.insert(folders.end(), system_library_folders.begin(), system_library_folders.end());
+  folders.append_range(system_library_folders);
   for (const fs::path& folder : folders) {
     std::error_code absent;
     if (fs::path file = fs::canonical(folder / name, absent); !absent) return file;
@@ -119,7 +119,7 @@ std::vector<fs::path> Workspace::loaded_with(const fs::path& module) {
     if (user == nullptr) continue;
     for (const std::string& name : user->needed) {
       fs::path file = find_library(*user, name);
-      if (!file.empty() && std::find(files.begin(), files.end(), file) == files.end()) {
+      if (!file.empty() && !std::ranges::contains(files, file)) {
         files.push_back(std::move(file));
       }
     }
@@ -193,10 +193,10 @@ Digest Workspace::library_digest(const fs::path& file) {
   std::error_code absent;
   const fs::path resolved = fs::canonical(file, absent);
   const std::vector<fs::path> sources = link_files(resolved);
-  const bool has_objects = std::any_of(sources.begin(), sources.end(),
-                                       [](const fs::path& one) { return one.extension() == ".o"; });
+  const bool has_objects =
+      std::ranges::any_of(sources, [](const fs::path& one) { return one.extension() == ".o"; });
   // CMake lists a module among its own inputs when it cannot name all the others.
-  const bool is_complete = std::find(sources.begin(), sources.end(), resolved) == sources.end();
+  const bool is_complete = !std::ranges::contains(sources, resolved);
   if (!has_objects || !is_complete) return linked_code(file).digest;
   Digest digest = link_digest(resolved);
   for (const fs::path& source : sources) {

@@ -45,8 +45,7 @@ class Doctor {
 
   void check_hooks_in(const fs::path& folder) {
     const auto mentions = [&](const char* name, const char* script) {
-      return fs::exists(folder / name) &&
-             read_file(folder / name).find(script) != std::string::npos;
+      return fs::exists(folder / name) && read_file(folder / name).contains(script);
     };
     if (!fs::exists(folder / "CTestTestfile.cmake")) {
       note(Health::warning, "no directory of the project enables testing",
@@ -148,7 +147,7 @@ class Doctor {
       const auto names_it = [&](const SuiteLaunch& launch) {
         if (!launch.identity.executable.empty()) return launch.identity.executable == target.name;
         return std::ranges::any_of(launch.ctest.command, [&](const std::string& word) {
-          return word.find(file_name) != std::string::npos;
+          return word.contains(file_name);
         });
       };
       if (std::ranges::none_of(suite.launches, names_it)) unnamed.push_back(target.name);

@@ -13,12 +13,12 @@ namespace paretest {
 namespace {
 
 constexpr std::size_t longest_list = 20;
-constexpr std::size_t message_lines = 8;
+constexpr std::size_t quoted_lines = 8;
 
 /// A run of at least `least` backticks that `text` cannot close.
 std::string fence_for(std::string_view text, std::size_t least) {
   std::string fence(least, '`');
-  while (text.find(fence) != std::string_view::npos) fence += '`';
+  while (text.contains(fence)) fence += '`';
   return fence;
 }
 
@@ -31,7 +31,7 @@ std::string code(std::string_view text) {
 std::string code_block(const Failure& failure) {
   if (failure.message.empty()) return {};
   return fmt::format("  {0}\n{1}  {0}\n", fence_for(failure.message, 3),
-                     message_excerpt(failure, message_lines, "  "));
+                     message_excerpt(failure, quoted_lines, "  "));
 }
 
 std::string section(std::string_view title, const std::vector<std::string>& items) {

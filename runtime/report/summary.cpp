@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "planning/dealing.h"
 
@@ -43,7 +44,7 @@ std::string kept_text(const Plan& plan) {
 }
 
 std::string left_out_text(const Plan& plan) {
-  const auto unaffected = std::count(plan.reasons.begin(), plan.reasons.end(), Reason::unaffected);
+  const auto unaffected = std::ranges::count(plan.reasons, Reason::unaffected);
   std::vector<std::string> groups;
   if (!plan.urgent_left_out.empty()) {
     groups.push_back(fmt::format("{} that did not fit and would need {} more",
@@ -62,7 +63,7 @@ std::string left_out_text(const Plan& plan) {
 }  // namespace
 
 std::string_view name_of(Reason reason) {
-  return reason_names.at(static_cast<std::size_t>(reason));
+  return reason_names.at(std::to_underlying(reason));
 }
 
 std::string reason_text(const Test& test, Reason reason) {
@@ -126,8 +127,7 @@ std::vector<std::string> plan_summary(const Suite& suite, const Plan& plan,
   std::vector<std::string> lines;
   const bool by_name = starts_from_a_lone_shard(suite, request);
   if (request.shard.count > 1) {
-    const auto elsewhere =
-        std::count(plan.reasons.begin(), plan.reasons.end(), Reason::other_shard);
+    const auto elsewhere = std::ranges::count(plan.reasons, Reason::other_shard);
     lines.push_back(fmt::format("this is shard {} of {}; the others {} {}", request.shard.index + 1,
                                 request.shard.count, by_name ? "choose from" : "run",
                                 counted(elsewhere, "test")));
@@ -148,7 +148,7 @@ std::vector<std::string> plan_summary(const Suite& suite, const Plan& plan,
         "warning: the history knows none of these tests; unless all are new, check that "
         "PARETEST_DB is this project's");
   }
-  const bool took_none = std::all_of(plan.reasons.begin(), plan.reasons.end(), [&](Reason reason) {
+  const bool took_none = std::ranges::all_of(plan.reasons, [&](Reason reason) {
     return reason == Reason::unaffected || reason == Reason::placeholder ||
            (by_name && reason == Reason::other_shard);
   });

@@ -68,7 +68,7 @@ FrontComparison compare_fronts(const Problem& problem, std::span<const FrontAlgo
     pool = exhaustive_front(problem, contest.options);
   for (const Runs<Front>& runs : all) {
     for (const Front& front : runs.results) {
-      pool.points.insert(pool.points.end(), front.points.begin(), front.points.end());
+      pool.points.append_range(front.points);
       pool.exact |= front.exact;
     }
   }

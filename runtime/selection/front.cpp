@@ -18,7 +18,7 @@ namespace paretest {
 namespace {
 
 constexpr double steps_per_front = 5.5e8;
-constexpr double steps_per_entry = 100;
+constexpr double front_steps_per_entry = 100;
 /// How many times those steps three objectives get.
 constexpr double three_objective_factor = 4.5;
 
@@ -83,14 +83,15 @@ Front pareto_front(const Problem& problem, const SearchOptions& options) {
   Effort effort(steps_per_front, options);
   const Submodel submodel = reduce(problem, packing, max_total_cost, effort);
   const Model& model = submodel.model;
-  effort.extend(steps_per_entry * static_cast<double>(model.entry_count()));
+  effort.extend(front_steps_per_entry * static_cast<double>(model.entry_count()));
   Archive archive(model, packing, effort);
   if (packing.faults(model.total_value) == 0) {
     const bool exact = trace_front(model, archive, options.seed, effort);
     return list_front(problem, packing, submodel, archive, exact);
   }
-  effort.extend((three_objective_factor - 1) *
-                (steps_per_front + steps_per_entry * static_cast<double>(model.entry_count())));
+  effort.extend(
+      (three_objective_factor - 1) *
+      (steps_per_front + front_steps_per_entry * static_cast<double>(model.entry_count())));
   const bool exact = trace_layers(model, packing, archive, options.seed, effort);
   return list_front(problem, packing, submodel, archive, exact);
 }

@@ -17,7 +17,7 @@ std::vector<TestIndex> fail_early_order(const Problem& problem, std::span<const 
     const std::vector<TestIndex> round = greedy.order(left);
     if (round.empty()) break;
     for (const TestIndex test : round) placed[test] = true;
-    order.insert(order.end(), round.begin(), round.end());
+    order.append_range(round);
     std::erase_if(left, [&](TestIndex test) { return placed[test]; });
   }
   std::vector<std::tuple<double, Cost, TestIndex>> rest;

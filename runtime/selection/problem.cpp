@@ -24,7 +24,7 @@ Subset evaluate(const Problem& problem, std::span<const TestIndex> tests) {
 
 std::vector<TestIndex> first_indexes(std::size_t count) {
   std::vector<TestIndex> indexes(count);
-  std::iota(indexes.begin(), indexes.end(), 0);
+  std::ranges::iota(indexes, 0);
   return indexes;
 }
 

@@ -34,7 +34,7 @@ void write_case_plan(const fs::path& run_folder, std::uint64_t launch_tag,
     entries.push_back({hash_of(name), spool_format::dropped_rank});
   }
   // The recorder takes the first entry for a name, so a name that is in both lists runs.
-  std::sort(entries.begin(), entries.end(), [](const PlanEntry& left, const PlanEntry& right) {
+  std::ranges::sort(entries, [](const PlanEntry& left, const PlanEntry& right) {
     return std::tie(left.name_hash, left.rank) < std::tie(right.name_hash, right.rank);
   });
 

@@ -48,8 +48,8 @@ std::optional<std::vector<LeftCounts>> read_counter_file(const fs::path& path) {
   std::uint64_t previous_end = spool_format::counter_header_bytes;
   std::vector<CounterRegion> regions(header->regions, header->regions + header->region_count);
   std::erase_if(regions, [](const CounterRegion& region) { return region.module_key == 0; });
-  std::sort(regions.begin(), regions.end(),
-            [](const CounterRegion& a, const CounterRegion& b) { return a.offset < b.offset; });
+  std::ranges::sort(
+      regions, [](const CounterRegion& a, const CounterRegion& b) { return a.offset < b.offset; });
   for (const CounterRegion& region : regions) {
     for (std::uint32_t lane = 0; lane < spool_format::max_lanes; ++lane) {
       if (lane >= region.lane_count || (header->used_lanes >> lane & 1) == 0) continue;

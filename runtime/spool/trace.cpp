@@ -137,7 +137,7 @@ class LogReader {
   }
 
   [[nodiscard]] std::optional<std::uint32_t> find_module(std::uint64_t key) const {
-    const auto found = std::find(module_keys_.begin(), module_keys_.end(), key);
+    const auto found = std::ranges::find(module_keys_, key);
     if (found == module_keys_.end()) return {};
     return static_cast<std::uint32_t>(found - module_keys_.begin());
   }
@@ -204,7 +204,7 @@ class LogReader {
     const std::uint64_t name = fields.word();
     auto set = module ? cache_.set(name, *module, in_static) : nullptr;
     if (!set) return keep_first(outside_.unknown, spool_format::lost_data_reason);
-    if (std::find(trace_.startup.begin(), trace_.startup.end(), set) == trace_.startup.end()) {
+    if (!std::ranges::contains(trace_.startup, set)) {
       trace_.startup.push_back(std::move(set));
     }
   }
@@ -370,7 +370,7 @@ std::vector<Trace> read_traces(const fs::path& run_folder) {
       continue;  // Its launch is left with no recording, as if it had never written one.
     }
   }
-  std::sort(traces.begin(), traces.end(), [](const Trace& left, const Trace& right) {
+  std::ranges::sort(traces, [](const Trace& left, const Trace& right) {
     return std::tie(left.started_us, left.launch_tag) <
            std::tie(right.started_us, right.launch_tag);
   });

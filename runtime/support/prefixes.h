@@ -8,8 +8,8 @@ namespace paretest {
 
 [[nodiscard]] inline bool starts_with_any(std::string_view text,
                                           std::initializer_list<std::string_view> prefixes) {
-  return std::any_of(prefixes.begin(), prefixes.end(),
-                     [&](std::string_view prefix) { return text.starts_with(prefix); });
+  return std::ranges::any_of(prefixes,
+                             [&](std::string_view prefix) { return text.starts_with(prefix); });
 }
 
 /// Whether `path` is `folder` or lies below it, going by their text alone.

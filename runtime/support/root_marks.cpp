@@ -23,7 +23,7 @@ RootMarks::RootMarks(const fs::path& source_root, const fs::path& build_root)
              {source_root, source_mark},
              {fs::weakly_canonical(source_root), source_mark}} {
   // One root may lie in the other.
-  std::stable_sort(marks_.begin(), marks_.end(), [](const auto& one, const auto& other) {
+  std::ranges::stable_sort(marks_, [](const auto& one, const auto& other) {
     return one.first.size() > other.first.size();
   });
 }

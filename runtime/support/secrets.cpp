@@ -70,7 +70,7 @@ SecretMask::SecretMask() {
 }
 
 std::string SecretMask::apply(std::string text) const {
-  if (text.find('=') != std::string::npos) {
+  if (text.contains('=')) {
     for (const std::string& assignment : assignments_) {
       replace_all(text, assignment, assignment.substr(0, assignment.find('=') + 1).append(mask));
     }

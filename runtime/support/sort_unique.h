@@ -8,7 +8,7 @@ namespace paretest {
 /// Sorts `values`, and drops the repeats.
 template <typename Value>
 void sort_unique(std::vector<Value>& values) {
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(values);
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 

@@ -18,7 +18,7 @@ def write_project(root: Path, libraries: int) -> None:
     """Writes one folder per library. Each library links a few of the layer below."""
     generator = random.Random(1)
     width = max(libraries // LAYERS, LINKS_PER_LIBRARY)
-    top = ["cmake_minimum_required(VERSION 3.25)", "project(Large CXX)", "enable_testing()",
+    top = ["cmake_minimum_required(VERSION 4.4)", "project(Large CXX)", "enable_testing()",
            "find_package(GTest REQUIRED)"]
     for index in range(libraries):
         layer_start = index // width * width

@@ -80,7 +80,7 @@ def write_project(folder: Path, tests: int, discover: bool, seed: int,
     (folder / "steps_test.cpp").write_text(test_program(tests, longest_us))
     registration = ("gtest_discover_tests(steps_test)" if discover
                     else "add_test(NAME all COMMAND steps_test)")
-    (folder / "CMakeLists.txt").write_text(f"""cmake_minimum_required(VERSION 3.25)
+    (folder / "CMakeLists.txt").write_text(f"""cmake_minimum_required(VERSION 4.4)
 project(Steps CXX)
 enable_testing()
 find_package(GTest REQUIRED)

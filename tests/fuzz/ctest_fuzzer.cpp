@@ -20,7 +20,7 @@ void read_log(std::string_view log) {
 
 /// Nothing that a test prints makes it pass, or hides the next entry.
 void read_log_around(const std::string& output) {
-  if (output.find("\"own\" ") != std::string::npos) return;
+  if (output.contains("\"own\" ")) return;
   const std::string entry =
       "1/2 Testing: own\n1/2 Test: own\nCommand: \"unit\"\nDirectory: /\n\"own\" start time: now\n"
       "Output:\n---\n" +

@@ -3,7 +3,6 @@
 # project in ./src and its build in ./build, and leave the last command's output in ./output.
 #
 #   PARETEST_BUILD   Paretest's build or install tree (required)
-#   SCENARIO_CMAKE   the cmake to use, with the ctest beside it (default: from PATH)
 #   SCENARIO_CXX     g++ (default) or clang++; a scenario may set it before `configure`
 #   SCENARIO_KEEP    1 keeps the scratch folder
 
@@ -16,7 +15,8 @@ module=$paretest_prefix/share/paretest/cmake/Paretest.cmake
 scenario_cache=$paretest_prefix/scenario-cache
 
 unset "${!PARETEST_@}" "${!GTEST_@}" "${!CTEST_@}" "${!CMAKE_@}" CFLAGS CXXFLAGS LDFLAGS MAKEFLAGS
-PATH=$paretest_prefix/bin:${SCENARIO_CMAKE:+$(dirname "$SCENARIO_CMAKE"):}$PATH
+# Debian's clang-22 has its plain names in a folder of its own.
+PATH=$paretest_prefix/bin:/usr/lib/llvm-22/bin:$PATH
 export LC_ALL=C.UTF-8
 
 # A scenario gets the same path each time that it is free, so that ccache knows its files again.
@@ -56,7 +56,7 @@ write() {
 # write_project: stores standard input as src/CMakeLists.txt, after the usual opening lines.
 write_project() {
   {
-    echo 'cmake_minimum_required(VERSION 3.25)'
+    echo 'cmake_minimum_required(VERSION 4.4)'
     echo 'project(Scenario CXX)'
     echo 'enable_testing()'
     echo 'find_package(GTest CONFIG REQUIRED)'
@@ -124,7 +124,7 @@ seed_build_folder() {
   (
     flock 9
     [[ ! -f $seed/done ]] || exit 0
-    printf 'cmake_minimum_required(VERSION 3.25)\nproject(Seed C CXX)\n' >"$seed/CMakeLists.txt"
+    printf 'cmake_minimum_required(VERSION 4.4)\nproject(Seed C CXX)\n' >"$seed/CMakeLists.txt"
     run cmake -S "$seed" -B "$seed/build" -GNinja
     touch "$seed/done"
   ) 9>"$seed/lock"

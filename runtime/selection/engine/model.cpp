@@ -222,7 +222,7 @@ void drop_dominated_tests(Submodel& result, Effort& effort) {
 std::vector<TestIndex> Submodel::lift(std::span<const std::uint64_t> tests) const {
   std::vector<TestIndex> lifted = indexes_of(tests);
   for (TestIndex& test : lifted) test = origins[test];
-  lifted.insert(lifted.end(), taken.begin(), taken.end());
+  lifted.append_range(taken);
   return lifted;
 }
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from measure import measure
 
 LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"]
-COMPILERS = [["gcc"], ["clang", "-fno-integrated-as"]]
+COMPILERS = [["gcc"], ["clang-22", "-fno-integrated-as"]]
 PLAIN_LIMIT_S = 0.2  # Many programs never end.
 COUNTED_LIMIT_S = 20
 TIMED_OUT = 124

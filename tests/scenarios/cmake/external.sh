@@ -5,7 +5,7 @@ source "$(dirname "$0")/../lib.sh"
 
 write_cart </dev/null
 write CMakeLists.txt <<'END'
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(External CXX)
 enable_testing()
 add_subdirectory(part)

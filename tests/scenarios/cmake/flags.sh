@@ -29,7 +29,7 @@ done
 build_dir=own
 mv src inner && mkdir src && mv inner src/
 write CMakeLists.txt <<'END'
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Top CXX)
 enable_testing()
 add_subdirectory(inner)

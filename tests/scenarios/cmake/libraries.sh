@@ -5,7 +5,7 @@
 source "$(dirname "$0")/../lib.sh"
 
 write CMakeLists.txt <<'END'
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Kinds C)
 enable_testing()
 set(CMAKE_UNITY_BUILD ON)

@@ -58,7 +58,7 @@ expect $'^why_uninstrumented\t.*link-time' build/paretest/build-RelWithDebInfo.t
 rm -r build src/extra.cmake
 mkdir outer
 cat >outer/CMakeLists.txt <<END
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Outer CXX)
 add_subdirectory(../src inner)
 END

@@ -44,13 +44,9 @@ TEST_P(Long, $long) { EXPECT_TRUE(lengthy()); }
 INSTANTIATE_TEST_SUITE_P(Very, Long, testing::Values(0));
 END
 
-# Where another CMake is under test, the system's makes the history that it takes over.
-(
-  [[ -z ${SCENARIO_CMAKE:-} ]] || PATH=${PATH/"$(dirname "$SCENARIO_CMAKE"):"/}
-  configure
-  build
-  run_ctest
-)
+configure
+build
+run_ctest
 expect 'recorded 7 tests'
 rm -r build
 configure

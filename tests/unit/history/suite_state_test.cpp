@@ -83,11 +83,11 @@ TEST_F(StoredState, KeepsConfigurationsApart) {
 TEST_F(StoredState, IsUntouchedByAnUpdateThatThrows) {
   store("Debug", 1);
   const std::string before = read_file(path);
-  const auto fail = [](History& history) {
+  const auto give_up = [](History& history) {
     TestNames(history).intern("unit:Half.Done");
     throw std::runtime_error("stop");
   };
-  EXPECT_THROW(update_history(path, fail), std::runtime_error);
+  EXPECT_THROW(update_history(path, give_up), std::runtime_error);
   EXPECT_EQ(read_file(path), before);
 }
 

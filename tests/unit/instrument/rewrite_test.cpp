@@ -70,8 +70,7 @@ TEST(Rewrite, OnlyACertainWriteKillsTheFlags) {
 
 TEST(Rewrite, TheCarefulIncrementTellsTheUnwinderOnlyOfAFrameOnTheStack) {
   const auto adjusts = [](const std::string& frame) {
-    return instrumented(sample_file(frame + "|je g|jl g"), sample_origin()).find(".cfi_adjust") !=
-           std::string::npos;
+    return instrumented(sample_file(frame + "|je g|jl g"), sample_origin()).contains(".cfi_adjust");
   };
   EXPECT_FALSE(adjusts(""));
   EXPECT_TRUE(adjusts(".cfi_startproc"));

@@ -76,7 +76,7 @@ Blocks random_blocks(std::mt19937& random) {
 
 Blocks moved_about(const Blocks& blocks, std::mt19937& random) {
   std::vector<std::uint32_t> places(blocks.size());
-  std::iota(places.begin(), places.end(), 0);
+  std::ranges::iota(places, 0);
   std::shuffle(places.begin() + 1, places.end(), random);
   Blocks moved(blocks.size());
   for (std::size_t block = 0; block < blocks.size(); ++block) {

@@ -44,7 +44,7 @@ Functions connected_work(const std::vector<Sharer>& sharers, std::size_t last) {
   for (std::size_t pass = 0; pass < last; ++pass) {
     for (const Sharer& earlier : std::span(sharers).first(last)) {
       const auto is_connected = [&](Carrier carrier) { return carriers.contains(carrier); };
-      if (std::none_of(earlier.carriers.begin(), earlier.carriers.end(), is_connected)) continue;
+      if (std::ranges::none_of(earlier.carriers, is_connected)) continue;
       carriers.insert(earlier.carriers.begin(), earlier.carriers.end());
       functions.merge(functions_in(earlier.footprints));
     }

@@ -29,7 +29,7 @@ TEST(CasePlan, SimilarNamesHaveDifferentHashes) {
       hashes.push_back(spool_format::hash_bytes(name.data(), name.size()) & 0xffffffffffff);
     }
   }
-  std::sort(hashes.begin(), hashes.end());
+  std::ranges::sort(hashes);
   EXPECT_EQ(std::adjacent_find(hashes.begin(), hashes.end()), hashes.end());
 }
 

@@ -50,7 +50,7 @@ Counts unpack(std::string_view packed) {
 TEST_F(CounterFile, GivesBackTheCountsOfEachUsedLane) {
   std::mt19937_64 random(1);
   for (const int density : {1, 30, 1000, 20000}) {
-    std::fill(counters.begin(), counters.end(), 0);
+    std::ranges::fill(counters, 0);
     std::vector<Counts> lanes(3);
     for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
       for (int i = 0; i < density; ++i) {

@@ -21,8 +21,8 @@ std::vector<Trace> read_log(std::string_view log) {
 }
 
 bool is_in_doubt(const Trace& trace) {
-  return std::any_of(trace.startup.begin(), trace.startup.end(),
-                     [](const auto& activity) { return !activity->unknown.empty(); });
+  return std::ranges::any_of(trace.startup,
+                             [](const auto& activity) { return !activity->unknown.empty(); });
 }
 
 Log two_cases() {
