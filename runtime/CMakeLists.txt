@@ -21,7 +21,7 @@ _paretest_add_folder(problem_file paretest_selection nlohmann_json::nlohmann_jso
 
 _paretest_add_folder(project paretest_support)
 
-_paretest_add_folder(instrument paretest_support)
+_paretest_add_folder(instrument paretest_support Boost::headers)
 
 # The pass starts once for each source file, and runs as a copy in the user's build folder.
 add_executable(paretest-as instrument/main.cpp)

@@ -242,13 +242,14 @@ class Ingest {
 
   void update_states() {
     FootprintReuser reuser;
+    Inheritance inheritance(state_.catalog);
     for (std::size_t index = 0; index < evidence_.size(); ++index) {
       const TicketLaunch& launch = *evidence_[index].launch;
       const StateUpdate update{
           stored_start_us(), done_.run.pace, ticket_.unusual_cases,
           [&](const std::string& test) { return declared_inputs(test, launch); },
           [&](const Recording& before, CaseRecording& now) {
-            carry_inheritance(before, now, state_.catalog, benches_->finder(index));
+            inheritance.carry(before, now, benches_->finder(index));
           }};
       if (attempts_[index].empty()) continue;
       update_state(state_.launches[keys_[index]], launch, attempts_[index].back(), update, reuser);

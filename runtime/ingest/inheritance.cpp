@@ -8,67 +8,22 @@ namespace {
 // Bounds what a recording gathers over a long series of partial runs.
 constexpr std::size_t most_parts = 200;
 
-/// Whether `now` has inherited today's version of all that `change` names. If not, the case that
-/// does that work was left out.
-bool has_inherited_anew(const Recording& now, const Change& change, const FunctionCatalog& catalog,
-                        ChangeFinder& finder) {
-  const auto has_inherited = [&](const auto& holds) {
-    return std::ranges::any_of(now.parts, [&](const Part& part) {
-      return part.role == Role::shared_state && holds(*part.footprint);
-    });
-  };
-  const auto has_new_function = [&](FunctionId old) {
-    const std::optional<Digest> fingerprint = finder.fingerprint_today(old, now.program);
-    // A function cannot go unless its caller changes.
-    if (!fingerprint) return true;
-    const std::optional<FunctionId> id = catalog.find(*fingerprint);
-    return id && has_inherited([&](const Footprint& work) { return has_function(work, *id); });
-  };
-  const auto has_new_input = [&](const std::string& path) {
-    return has_inherited([&](const Footprint& work) {
-      return std::ranges::contains(work.inputs, path, &Input::path);
-    });
-  };
-  return std::ranges::all_of(change.functions, has_new_function) &&
-         std::ranges::all_of(change.inputs, has_new_input);
-}
-
-/// The rest may come from other cases, which did not run.
-SharedFootprint without(const Change& change, const Footprint& work) {
-  Footprint rest = work;
-  std::erase_if(rest.blocks, [&](const BlockWord& word) {
-    return std::ranges::binary_search(change.functions, word.function);
-  });
-  std::erase_if(rest.inputs, [&](const Input& input) {
-    return std::ranges::binary_search(change.inputs, input.path);
-  });
-  return std::make_shared<const Footprint>(std::move(rest));
-}
-
-/// Returns whether there was room for all of it.
-bool keep_inherited(const Recording& before, Recording& now, const FunctionCatalog& catalog,
-                    ChangeFinder& finder) {
-  const Recording fresh = now;
-  for (Part part : before.parts) {
-    if (part.role != Role::shared_state) continue;
-    const Change change = finder.since({before.program, {part}}, Grain::functions);
-    const bool has_changed = change.reach > Reach::unknown;
-    // If it is kept as it was, the test stays affected until both cases have run.
-    const bool is_stale = has_changed && !has_inherited_anew(fresh, change, catalog, finder);
-    if (has_changed && !is_stale) part.footprint = without(change, *part.footprint);
+/// Returns whether `now` then holds all that `before` inherited. Work that has changed is dropped,
+/// since only a run of all the earlier cases can show what has taken its place.
+bool keep_inherited(const Recording& before, Recording& now, ChangeFinder& finder) {
+  bool is_whole = true;
+  for (const Part& part : before.parts) {
     const auto same = [&](const Part& other) {
       return other.role == part.role && *other.footprint == *part.footprint;
     };
-    if (is_empty(*part.footprint) || std::ranges::any_of(now.parts, same)) continue;
-    if (now.parts.size() >= most_parts) return false;
-    now.parts.push_back(part);
-    if (is_stale && now.program->digest != 0) {
-      ProgramVersion mixed = *now.program;
-      mixed.digest = 0;
-      now.program = std::make_shared<const ProgramVersion>(std::move(mixed));
-    }
+    if (part.role != Role::shared_state || std::ranges::any_of(now.parts, same)) continue;
+    const Recording inherited{before.program, {part}};
+    const bool is_kept = now.parts.size() < most_parts &&
+                         finder.since(inherited, Grain::functions).reach <= Reach::unknown;
+    if (is_kept) now.parts.push_back(part);
+    is_whole &= is_kept;
   }
-  return true;
+  return is_whole;
 }
 
 /// Whether the test has once run after all the others while it touched the globals that it does
@@ -83,15 +38,23 @@ bool is_placed(const Recording& before, const CaseRecording& now, const Function
 
 }  // namespace
 
-void carry_inheritance(const Recording& before, CaseRecording& now, const FunctionCatalog& catalog,
-                       ChangeFinder& finder) {
+void Inheritance::carry(const Recording& before, CaseRecording& now, ChangeFinder& finder) {
   if (!now.recording.program) return;
-  const bool is_whole = keep_inherited(before, now.recording, catalog, finder);
+  const bool is_whole = keep_inherited(before, now.recording, finder);
   if (is_whole && now.global_users.empty()) return;
+  if (!is_whole) {
+    // It matches no one build, so any earlier case that runs without it leaves it behind.
+    std::shared_ptr<const ProgramVersion>& mixed = mixed_versions_[now.recording.program];
+    if (!mixed) {
+      const ProgramVersion& version = *now.recording.program;
+      mixed = std::make_shared<const ProgramVersion>(version.modules, 0, version.product_functions);
+    }
+    now.recording.program = mixed;
+  }
   // It may also have found its globals in an unusual state.
   static const auto varying = std::make_shared<const Footprint>(Footprint{.may_vary = true});
   now.recording.parts.push_back(
-      {is_whole && is_placed(before, now, catalog) ? Role::steered : Role::unplaced, varying});
+      {is_whole && is_placed(before, now, catalog_) ? Role::steered : Role::unplaced, varying});
 }
 
 }  // namespace paretest

@@ -44,11 +44,10 @@ Directive classify(std::string_view name) {
                              ".loc_mark_labels", ".cg_profile", ".extern"});
     add(Directive::line, {".loc"});
     add(Directive::file, {".file"});
-    add(Directive::values,
-        {".byte",  ".value",  ".short", ".word",  ".long",  ".int",     ".quad",
-         ".octa",  ".zero",   ".skip",  ".space", ".fill",  ".uleb128", ".sleb128",
-         ".float", ".double", ".2byte", ".4byte", ".8byte", ".base64"});
-    add(Directive::strings, {".string", ".asciz", ".ascii"});
+    add(Directive::values, {".byte", ".value", ".short", ".word", ".long", ".int", ".quad", ".octa",
+                            ".zero", ".skip", ".space", ".fill", ".uleb128", ".sleb128", ".float",
+                            ".double", ".2byte", ".4byte", ".8byte"});
+    add(Directive::strings, {".string", ".asciz", ".ascii", ".base64"});
     add(Directive::align, {".align", ".p2align", ".balign"});
     add(Directive::global, {".globl", ".global"});
     add(Directive::weak, {".weak"});
@@ -120,7 +119,7 @@ class Parser {
   static bool is_bulk(std::string_view text) {
     return text.starts_with(".byte") || text.starts_with(".long") || text.starts_with(".uleb128") ||
            text.starts_with(".quad") || text.starts_with(".value") || text.starts_with(".string") ||
-           text.starts_with(".asci") || text.starts_with(".short");
+           text.starts_with(".asci") || text.starts_with(".short") || text.starts_with(".base64");
   }
 
   void statement(std::string_view text, std::size_t end) {
@@ -129,6 +128,8 @@ class Parser {
       const std::string_view name = take_name(rest);
       if (!name.empty() && rest.starts_with(':')) {
         if (!is_unloaded()) require_compiler();
+        // g++ writes the constants of a function before it ends the inline assembly above them.
+        if (!builder_.is_inline_code() && is_numbered(name, ".LC")) builder_.end_inline(end);
         builder_.label(name);
         text = trim(rest.substr(1));
         continue;
@@ -165,7 +166,9 @@ class Parser {
     }
     if (symbol_directive(kind, name, operands, assigned)) return;
     if (is_unloaded()) return;
-    if (builder_.is_inline()) return builder_.inline_directive(name, operands);
+    if (builder_.is_inline_code() || (builder_.is_inline() && kind != Directive::align)) {
+      return builder_.inline_directive(name, operands);
+    }
     switch (kind) {
       case Directive::values:
         return builder_.values(name, operands, span);

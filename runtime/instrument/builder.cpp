@@ -1,5 +1,7 @@
 #include "instrument/builder.h"
 
+#include <boost/beast/core/detail/base64.hpp>
+
 #include "instrument/syntax.h"
 
 namespace paretest::instrument {
@@ -12,6 +14,27 @@ bool is_marker_label(std::string_view name) {
     if (is_numbered(name, prefix)) return true;
   }
   return false;
+}
+
+std::string from_base64(std::string_view text) {
+  std::string bytes(text.size(), '\0');
+  bytes.resize(boost::beast::detail::base64::decode(bytes.data(), text.data(), text.size()).first);
+  return bytes;
+}
+
+/// The library's assertions name their function, and so any lambda among its template arguments:
+/// g++ by a count of the generic ones above it, and clang by its line.
+std::string without_lambda_numbers(std::string text) {
+  if (!text.contains("lambda")) return text;
+  for (std::size_t at = 0; (at = text.find("auto:", at)) != std::string::npos;) {
+    at = text.find(':', at) + 1;
+    text.erase(at, text.find_first_not_of("0123456789", at) - at);
+  }
+  for (std::size_t at = 0; (at = text.find("(lambda at ", at)) != std::string::npos;) {
+    const std::size_t end = text.find(')', ++at);
+    if (end != std::string::npos) text.erase(at, end - at);
+  }
+  return text;
 }
 
 }  // namespace
@@ -184,8 +207,9 @@ void Builder::values(std::string_view directive, std::string_view operands, Span
 void Builder::strings(std::string_view directive, std::string_view operands) {
   if (section_->role == SectionRole::code) throw NotUnderstood("it has data among its code");
   open_datum();
-  while (take_string(operands, strings_)) {
-    if (directive != ".ascii") strings_.push_back('\0');
+  for (std::string text; take_string(operands, text); text.clear()) {
+    strings_ += directive == ".base64" ? from_base64(text) : text;
+    if (directive != ".ascii" && directive != ".base64") strings_.push_back('\0');
     if (operands.starts_with(',')) operands.remove_prefix(1);
   }
   if (!operands.empty()) throw NotUnderstood("a string is followed by something else");
@@ -193,7 +217,7 @@ void Builder::strings(std::string_view directive, std::string_view operands) {
 
 void Builder::flush_strings() {
   if (strings_.empty()) return;
-  const std::string portable = roots_.portable(strings_);
+  const std::string portable = without_lambda_numbers(roots_.portable(strings_));
   assembly_.data.back().body.shape.append(std::to_string(portable.size())).append("\"" + portable);
   strings_.clear();
 }

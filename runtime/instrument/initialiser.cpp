@@ -27,7 +27,8 @@ bool is_registration(std::string_view symbol) {
 }
 
 /// Whether each instruction is on a line that stores a registration and touches no other variable.
-std::vector<bool> find_registrations(const Assembly& assembly, const Routine& routine) {
+std::vector<bool> find_registrations(const Assembly& assembly, const Routine& routine,
+                                     const std::vector<bool>& reachable) {
   using Line = std::pair<std::uint32_t, std::uint32_t>;
   std::vector<Line> lines;
   std::set<Line> registering;
@@ -47,10 +48,22 @@ std::vector<bool> find_registrations(const Assembly& assembly, const Routine& ro
       if (may_be_variable) (is_registration(symbol.name) ? registering : needed).insert(line);
     }
   }
-  std::vector<bool> found;
-  found.reserve(lines.size());
-  for (const Line& each : lines)
-    found.push_back(registering.contains(each) && !needed.contains(each));
+  // The arguments of an inlined function get no line, and so count under the declaration above.
+  std::vector<bool> found(lines.size());
+  std::set<Line> ended;
+  for (std::size_t at = lines.size(); at-- > 0;) {
+    const Instruction& instruction = routine.instructions[at];
+    const Flow flow = instruction.operation.flow;
+    const auto stores_it = [&](const Use& use) {
+      return is_registration(assembly.symbols[use.symbol].name);
+    };
+    if (reachable[at] &&
+        (flow == Flow::call || std::ranges::any_of(routine.uses_of(instruction), stores_it))) {
+      ended.insert(lines[at]);
+    }
+    found[at] = registering.contains(lines[at]) && !needed.contains(lines[at]) &&
+                (ended.contains(lines[at]) || flow != Flow::next);
+  }
   return found;
 }
 
@@ -98,6 +111,15 @@ class Temporaries {
   std::map<std::int64_t, std::size_t> numbers_;  ///< By where each starts.
 };
 
+/// Whether an instruction gives a temporary's address to an inlined constructor that does nothing,
+/// such as an allocator's. The place of that argument lies in no temporary.
+bool passes_unused_this(const Routine& routine, std::uint32_t at) {
+  if (at == 0 || at + 1 == routine.instructions.size()) return false;
+  const std::optional<FrameSlot> temporary = frame_slot(routine.instructions[at - 1].operation);
+  return temporary && temporary->is_address &&
+         is_frame_upkeep(routine.instructions[at + 1].operation);
+}
+
 Body body_of(const Assembly& assembly, std::size_t index, std::span<const std::uint32_t> kept) {
   const Routine& routine = assembly.routines[index];
   const Temporaries temporaries(routine, kept);
@@ -118,8 +140,10 @@ Body body_of(const Assembly& assembly, std::size_t index, std::span<const std::u
     }
     if (const std::optional<FrameSlot> slot = frame_slot(instruction.operation)) {
       const std::size_t at = shape.find(slot->text);
-      if (at != std::string::npos)
-        shape.replace(at, slot->text.size(), temporaries.name(slot->offset));
+      const bool is_apart = !slot->is_address && passes_unused_this(routine, kept[place]);
+      if (at != std::string::npos) {
+        shape.replace(at, slot->text.size(), is_apart ? "this" : temporaries.name(slot->offset));
+      }
     }
     body.shape += shape;
     for (const Use& use : routine.uses_of(instruction)) body.uses.push_back(use);
@@ -134,7 +158,9 @@ bool is_bookkeeping(std::string_view symbol) {
                                         "__dso_handle", "__gcov", "__llvm_gcov", "__odr_asan"}) {
     if (symbol.starts_with(prefix)) return true;
   }
-  return is_registration(symbol);
+  // A module's flag that it is initialised, and the frame of std::noop_coroutine().
+  return is_registration(symbol) || symbol.contains("__in_chrg") ||
+         symbol.ends_with("noop_coroutine_promiseEE5_S_frE");
 }
 
 std::optional<Body> without_registrations(const Assembly& assembly, std::size_t routine) {
@@ -143,13 +169,13 @@ std::optional<Body> without_registrations(const Assembly& assembly, std::size_t 
   const auto sets_frame = [](const Instruction& each) {
     return sets_frame_pointer(each.operation);
   };
-  if (!name.starts_with("_Z41__static_initialization_and_destruction_0") || name.contains('.') ||
+  if (!name.starts_with("_Z41__static_initialization_and_destruction_") || name.contains('.') ||
       std::ranges::none_of(code.instructions, sets_frame)) {
     return std::nullopt;
   }
   const std::vector<bool> reachable = find_reachable(assembly, routine);
   if (reachable.empty()) return std::nullopt;
-  const std::vector<bool> registers = find_registrations(assembly, code);
+  const std::vector<bool> registers = find_registrations(assembly, code, reachable);
   std::vector<std::uint32_t> kept;
   for (std::uint32_t at = 0; at < reachable.size(); ++at) {
     if (reachable[at] && !registers[at] && !is_frame_upkeep(code.instructions[at].operation)) {

@@ -26,9 +26,10 @@ bool is_anonymous(const Datum& datum, const Symbol& symbol) {
 
 std::string stable_name(std::string_view symbol) {
   // g++ names a file's initialiser after the first symbol in the file.
-  for (const std::string_view prefix : {"_GLOBAL__sub_I_", "_GLOBAL__sub_D_", "__tcf_"}) {
+  for (const std::string_view prefix : {"_GLOBAL__sub_I_", "_GLOBAL__sub_D_"}) {
     if (symbol.starts_with(prefix)) return std::string(prefix);
   }
+  if (is_numbered(symbol, "__tcf_")) return "__tcf_";
   std::string name;
   while (!symbol.empty()) {
     std::size_t marker_size = 0;

@@ -5,11 +5,32 @@
 #include <set>
 #include <unordered_set>
 
+#include "planning/priority.h"
 #include "recording/symbols.h"
 
 namespace paretest {
 
-std::vector<TestIndex> donors_of(const Suite& suite, std::span<const TestIndex> tests) {
+namespace {
+
+/// An unplaced case may inherit from any earlier one that touches a global.
+std::vector<TestIndex> possible_donors(const Suite& suite, std::span<const TestIndex> tests) {
+  std::map<LaunchIndex, TestIndex> last_unplaced;
+  for (const TestIndex index : tests) {
+    const Test& test = suite.tests[index];
+    if (test.state == nullptr || !has_role(test.state->recording, Role::unplaced)) continue;
+    last_unplaced[test.launch] = std::max(last_unplaced[test.launch], index);
+  }
+  std::vector<TestIndex> donors;
+  for (const auto& [launch, last] : last_unplaced) {
+    for (const TestIndex index : suite.launches[launch].tests) {
+      if (index < last && suite.tests[index].shares_state()) donors.push_back(index);
+    }
+  }
+  return donors;
+}
+
+/// The first cases to execute the functions that `tests` are recorded to inherit.
+std::vector<TestIndex> recorded_donors(const Suite& suite, std::span<const TestIndex> tests) {
   std::map<LaunchIndex, std::set<const Footprint*>> inherited;
   for (const TestIndex index : tests) {
     const Test& test = suite.tests[index];
@@ -46,18 +67,27 @@ std::vector<TestIndex> donors_of(const Suite& suite, std::span<const TestIndex> 
   return donors;
 }
 
+}  // namespace
+
+std::vector<TestIndex> donors_of(const Suite& suite, std::span<const TestIndex> tests) {
+  const std::vector<TestIndex> possible = possible_donors(suite, tests);
+  std::vector<TestIndex> heirs = possible;
+  heirs.append_range(tests);
+  std::vector<TestIndex> donors = recorded_donors(suite, heirs);
+  donors.append_range(possible);
+  return donors;
+}
+
 std::vector<TestIndex> sharers_of_changed_state(const Suite& suite) {
   std::vector<TestIndex> sharers;
   for (const SuiteLaunch& launch : suite.launches) {
     const auto is_changed_heir = [&](TestIndex test) {
-      return suite.tests[test].change.reach >= Reach::indirect &&
-             suite.tests[test].inherits_state();
+      const Test& heir = suite.tests[test];
+      return (tier_of(heir) != Tier::unaffected || heir.pinned) && heir.inherits_state();
     };
     if (std::ranges::none_of(launch.tests, is_changed_heir)) continue;
     std::ranges::copy_if(launch.tests, std::back_inserter(sharers), [&](TestIndex index) {
-      const Test& test = suite.tests[index];
-      return test.state == nullptr || test.inherits_state() ||
-             touches_globals(test.state->recording);
+      return suite.tests[index].state == nullptr || suite.tests[index].shares_state();
     });
   }
   std::ranges::copy(donors_of(suite, sharers), std::back_inserter(sharers));

@@ -42,6 +42,10 @@ struct Test {
   [[nodiscard]] bool counted() const { return state != nullptr && state->instructions; }
   /// Whether an earlier case of its process may leave state for it.
   [[nodiscard]] bool inherits_state() const;
+  /// That, or it may leave state for a later one.
+  [[nodiscard]] bool shares_state() const {
+    return inherits_state() || (state != nullptr && touches_globals(state->recording));
+  }
 };
 
 struct SuiteLaunch {

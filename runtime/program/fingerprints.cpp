@@ -18,6 +18,7 @@
 #include <array>
 #include <numeric>
 #include <optional>
+#include <set>
 
 #include "instrument/initialiser.h"
 #include "program/program.h"
@@ -38,20 +39,24 @@ std::vector<NodeIndex> initialisation_steps(const SymbolGraph& graph) {
   const auto is_generated = [&](NodeIndex node) {
     return graph.is_function(node) && is_generated_initialiser(graph.definition(node).symbol);
   };
+  const auto is_bookkeeping = [&](NodeIndex node) {
+    return graph.is_data(node) && instrument::is_bookkeeping(graph.definition(node).symbol);
+  };
   std::vector<NodeIndex> steps;
+  std::set<NodeIndex> seen;  // A module is initialised by the first file that imports it.
+  const auto add = [&](this const auto& add_callee, NodeIndex node) -> void {
+    if (!seen.insert(node).second) return;
+    if (is_generated(node) && std::ranges::all_of(graph.references(node), is_bookkeeping) &&
+        std::ranges::all_of(graph.callees(node), is_generated)) {
+      for (const NodeIndex callee : graph.callees(node)) add_callee(callee);
+      return;
+    }
+    const NodeIndex rest =
+        graph.find(instrument::key_without_registrations(graph.nodes()[node].key));
+    steps.push_back(graph.is_data(rest) ? rest : node);
+  };
   for (const NodeIndex root : graph.initialisers()) {
-    if (is_sanitizer_initialiser(graph.definition(root).symbol)) continue;
-    const std::span<const NodeIndex> callees = graph.callees(root);
-    if (!is_generated(root) || !graph.references(root).empty() ||
-        !std::ranges::all_of(callees, is_generated)) {
-      steps.push_back(root);
-      continue;
-    }
-    for (const NodeIndex callee : callees) {
-      const NodeIndex rest =
-          graph.find(instrument::key_without_registrations(graph.nodes()[callee].key));
-      steps.push_back(graph.is_data(rest) ? rest : callee);
-    }
+    if (!is_sanitizer_initialiser(graph.definition(root).symbol)) add(root);
   }
   return steps;
 }
@@ -281,9 +286,9 @@ std::string linked_flow(const SymbolGraph& graph, std::span<const Digest> digest
 }
 
 bool is_generated_initialiser(std::string_view symbol) {
-  return starts_with_any(symbol,
-                         {"_GLOBAL__sub_I_", "_GLOBAL__I_", "_sub_I_", "__cxx_global_var_init",
-                          "_Z41__static_initialization_and_destruction_0"});
+  return starts_with_any(
+      symbol, {"_GLOBAL__sub_I", "_GLOBAL__I_", "_ZGI", "_sub_I_", "__cxx_global_var_init",
+               "_Z41__static_initialization_and_destruction_"});
 }
 
 }  // namespace paretest

@@ -144,9 +144,10 @@ class Assembler::Process {
     for (std::size_t number = 0; number < stretches_.size(); ++number) {
       Stretch& stretch = stretches_[number];
       stretch.inherited = std::move(inherited[number]);
-      Steering steering = find_steering(*stretch.footprint, calls, index_);
-      stretch.steered = pool_.share(std::move(steering.functions));
-      stretch.global_users = std::move(steering.global_users);
+      stretch.steered = pool_.share(find_steering(*stretch.footprint, calls, index_));
+      for (const SharedFootprint& work : works[number].footprints) {
+        add_global_users(*work, index_, stretch.global_users);
+      }
     }
   }
 

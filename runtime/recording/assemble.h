@@ -16,7 +16,7 @@ namespace paretest {
 struct CaseRecording {
   Recording recording;
   std::optional<Instructions> instructions;  ///< Its own, with call weights. Unknown is never 0.
-  /// As in Steering, with those of its suite. Empty unless its launch can run other cases too.
+  /// As in steering.h, with those of its suite. Empty unless its launch can run other cases too.
   std::vector<Digest> global_users;
 };
 

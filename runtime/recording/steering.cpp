@@ -12,26 +12,22 @@
 
 namespace paretest {
 
-Steering find_steering(const Footprint& work, ExecutedCalls& calls, CodeIndex& index) {
+Footprint find_steering(const Footprint& work, ExecutedCalls& calls, CodeIndex& index) {
   Footprint steered;
   std::vector<FunctionId> namers;
-  std::vector<Digest> users;
   for_each_function(work, [&](FunctionId id) {
     const FunctionState& state = index.state_of(id);
     steered.may_vary |= !state.mutables.empty();
     if (!state.numbers.empty()) namers.push_back(id);
-    if (!state.mutables.empty() || !state.numbers.empty()) {
-      users.push_back(index.program().functions()[index.function_of(id)].fingerprint);
-    }
     if (!state.guards.empty()) steered.blocks.push_back({id, 0, 1});
   });
-  if (steered.may_vary) return {{.may_vary = true}, users};
-  if (namers.empty()) return {steered};
+  if (steered.may_vary) return {.may_vary = true};
+  if (namers.empty()) return steered;
 
   std::vector<bool> is_executed(index.id_limit());
   for (const BlockWord& word : work.blocks) is_executed[word.function] = true;
   for (const FunctionId id : calls.feeders(namers, is_executed)) {
-    if (index.escapes(id)) return {{.may_vary = true}, users};
+    if (index.escapes(id)) return {.may_vary = true};
     steered.blocks.push_back({id, 0, 1});
   }
   for (const FunctionId id : calls.with_callers(namers, is_executed)) {
@@ -40,7 +36,15 @@ Steering find_steering(const Footprint& work, ExecutedCalls& calls, CodeIndex& i
   // The others are compared whole anyway, and would keep tests from sharing this footprint.
   std::erase_if(steered.blocks,
                 [&](const BlockWord& word) { return !index.has_flow(word.function); });
-  return {steered, users};
+  return steered;
+}
+
+void add_global_users(const Footprint& work, CodeIndex& index, std::vector<Digest>& users) {
+  for_each_function(work, [&](FunctionId id) {
+    const FunctionState& state = index.state_of(id);
+    if (state.mutables.empty() && state.numbers.empty()) return;
+    users.push_back(index.program().functions()[index.function_of(id)].fingerprint);
+  });
 }
 
 }  // namespace paretest

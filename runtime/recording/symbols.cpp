@@ -41,6 +41,9 @@ bool is_self_contained_c_function(std::string_view symbol) {
       "sin cos tan asin acos atan atan2 hypot frexp ldexp fmin fmax sqrtf powf expf logf sinf cosf "
       "printf fprintf sprintf snprintf vprintf vfprintf vsprintf vsnprintf puts fputs putchar putc "
       "fputc fwrite fflush perror scanf getchar getc fgetc fgets fread feof ferror read write "
+      "flockfile funlockfile __fbufsize __flbf __fwritable __overflow putc_unlocked "
+      "fwrite_unlocked "
+      "fflush_unlocked frexpf frexpl __extendbfsf2 __extendhfsf2 __gttf2 __unordtf2 "
       "abort exit _exit atexit getenv getpid time clock clock_gettime gettimeofday "
       "sleep usleep nanosleep "
       "pthread_self pthread_mutex_init pthread_mutex_destroy pthread_mutex_lock "
@@ -64,14 +67,15 @@ bool is_self_contained_c_function(std::string_view symbol) {
 
 bool is_self_contained(std::string_view symbol) {
   if (starts_with_any(symbol, {"_Znw", "_Zna", "_Zdl", "_Zda"})) return true;  // new and delete
+  if (symbol.starts_with("_Z25handle_contract_violation")) return true;
   if (belongs_to_googletest(symbol)) {
     return !contains_any(symbol, {"AddEnvironment", "listeners", "Listeners", "InitGoogle",
                                   "8UnitTest3Run", "Capture", "ReadEntireFile", "8FilePath"});
   }
   if (belongs_to_standard_library(symbol)) {
-    return !contains_any(
-        symbol, {"fstream", "filebuf", "basic_file", "filesystem", "6thread", "6locale6global",
-                 "set_terminate", "set_new_handler", "set_default_resource", "sync_with_stdio"});
+    return !contains_any(symbol, {"fstream", "filebuf", "basic_file", "filesystem", "6thread",
+                                  "6locale6global", "set_terminate", "set_new_handler",
+                                  "set_default_resource", "sync_with_stdio", "tzdb", "_zone"});
   }
   return is_self_contained_c_function(symbol);
 }

@@ -11,7 +11,7 @@ mkdir src
 install_pass() {
   mkdir -p "$1/build/pass"
   cp "$paretest_prefix/libexec/paretest/paretest-as" "$1/build/pass/as"
-  printf '%s\n' "$(command -v as)" "$1/src" "$1/build" >"$1/build/pass/pass.conf"
+  printf '%s\n' "$(command -v "$(g++ -print-prog-name=as)")" "$1/src" "$1/build" >"$1/build/pass/pass.conf"
 }
 install_pass "$scratch"
 

@@ -61,7 +61,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         shutil.copy(arguments.paretest / "libexec/paretest/paretest-as", folder / "as")
-        (folder / "pass.conf").write_text(f"{shutil.which('as')}\n{folder}\n{folder}\n")
+        assembler = shutil.which(measure(["gcc", "-print-prog-name=as"]).output.strip())
+        (folder / "pass.conf").write_text(f"{assembler}\n{folder}\n{folder}\n")
         end_s = time.monotonic() + arguments.minutes * 60
         for seed in range(arguments.first_seed, arguments.first_seed + arguments.programs):
             if time.monotonic() < end_s:

@@ -78,6 +78,8 @@ expect_affected Id.Any
 replace product.cpp '+ 101' '+ 100'
 
 # A new case runs by itself, so nothing shows yet what it inherits.
+undo
+record
 replace unit.cpp '// Later.' "TEST(Unit, Metres) { EXPECT_EQ(unit(), 'm'); }"
 run_affected
 expect 'ran 1 of'
@@ -113,15 +115,19 @@ GTEST_FILTER=Parser.Rests run_ctest
 run_affected
 expect_affected
 replace product.cpp 'depth -= 1' 'depth -= 2'
+build
 expect_caught Parser.Rests
 
-# Shards keep such cases in one process.
-for shard in 1 2 3; do
-  cp history.db shard.db
-  PARETEST_DB=shard.db PARETEST_BUDGET=affected PARETEST_SHARD=$shard/3 \
-    ctest --test-dir build --verbose || true
-done >output
-expect_equal "$(failed_cases)" Parser.Rests
+# Shards keep such cases in one process, and so does a second try on the same code.
+for _ in change failure; do
+  for shard in 1 2 3; do
+    cp history.db shard.db
+    PARETEST_DB=shard.db PARETEST_BUDGET=affected PARETEST_SHARD=$shard/3 \
+      ctest --test-dir build --verbose || true
+  done >output
+  expect_equal "$(failed_cases)" Parser.Rests
+  run_ctest_failing
+done
 undo
 
 # Cases that change places leave other state for those after them.
@@ -140,3 +146,36 @@ expect_affected Turn.{Feet,Metres,Ends}
 replace unit.cpp "Ends) { EXPECT_EQ(unit(), 'm')" "Ends) { EXPECT_EQ(unit(), 'f')"
 run_affected
 expect_affected
+undo
+
+# One donor does not stand in for another that runs the same changed function.
+cat >>src/product.cpp <<'END'
+struct Pair { int x = 0, y = 0; } pair;
+void reset(int* value) { *value = 0; }
+void reset_x() { reset(&pair.x); }
+void reset_y() { reset(&pair.y); }
+int get_x() { return pair.x; }
+int later() { return 0; }
+END
+cat >>src/unit.cpp <<'END'
+void reset_x(), reset_y();
+int get_x(), later();
+TEST(Pair, X) { reset_x(); }
+TEST(Pair, Y) { reset_y(); }
+TEST(Pair, Reads) { EXPECT_EQ(get_x(), 0); }
+TEST(Pair, Later) { EXPECT_EQ(later(), 0); }
+END
+record
+replace product.cpp '*value = 0' '*value = 1'
+build
+GTEST_FILTER=Pair.Y:Pair.Reads run_ctest
+expect_caught Pair.Reads
+undo
+
+# A global may be read only by the initialiser of a static.
+record
+replace product.cpp 'later() { return 0' 'later() { static const int x = get_x(); return x'
+run_affected
+replace product.cpp '*value = 0' '*value = 1'
+build
+expect_caught Pair.{Reads,Later}

@@ -18,6 +18,7 @@ cat >launcher <<'END'
 #!/usr/bin/env bash
 [[ $PWD == */host ]] || exec ccache "$@"
 for argument in "${@//"$scratch/build/_deps/paretest-src"/"$checkout"}"; do
+  argument=${argument/"$PWD"/"$paretest_prefix"}
   [[ $previous != -o && $previous != -MF ]] || argument=$PWD/$argument
   command+=("$argument") previous=$argument
 done
@@ -40,7 +41,7 @@ expect_equal "$(<build/paretest/enabled)" "$scratch/$host/bin/paretest"
 expect 'FLAGS = -O2' $host/build.ninja
 expect_no 'OF_THE_PROJECT|FLAGS = .*( -g |-B/)' $host/build.ninja
 expect OF_THE_PROJECT build/build.ninja
-expect_no 'Wshadow|c\+\+20|Werror' build/build.ninja
+expect_no 'Wshadow|c\+\+23|Werror' build/build.ninja
 expect_no '^(BUILD_TESTING|CPACK_|fmt_DIR)' build/CMakeCache.txt
 build
 expect_main_job

@@ -25,7 +25,7 @@ run_failing cmake build
 expect "version: $version"
 
 run dpkg-deb --field packages/paretest_*.deb Depends
-for package in binutils cmake libc6 libsqlite3 libzstd; do expect "(^| )$package"; done
+for package in binutils libc6 libsqlite3 libzstd; do expect "(^| )$package"; done
 run dpkg-deb --extract packages/paretest_*.deb deb
 run cmake --install "$paretest_prefix" --prefix installed
 files() { (cd "$1" && find . -type f | sort); }

@@ -97,7 +97,7 @@ namespace fixed {
 const int number = seed();
 const std::string text = "x";
 const Tree tree{seed(), {}};
-const char* const pointer = text.c_str();
+const char* const pointer = text.c_str() + seed();
 int read() { static const int local = seed(); return local + number + *pointer; }
 }
 namespace open {

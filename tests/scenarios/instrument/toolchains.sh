@@ -155,7 +155,8 @@ strip program
 check strip
 
 # Callgrind also counts padding, and only what ran of inline assembly.
-for command in 'g++ -O0' 'g++ -O2 -falign-jumps=1 -falign-loops=1' 'clang++ -O0' \
+for command in 'g++ -O0' 'clang++ -O0' \
+  'g++ -O2 -falign-jumps=1 -falign-loops=1 -mtune-ctrl=^align_tight_loops' \
   'clang++ -O2 -falign-loops=1'; do
   read -ra words <<<"$command"
   run "${words[@]}" "${sources[@]}" -o plain
