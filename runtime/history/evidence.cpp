@@ -209,7 +209,7 @@ void Evidence::complete() {
 bool Evidence::suspects_an_input(RunIndex run, TestId test) {
   const StoredFailure* detail = failure(run, test);
   return detail != nullptr && std::ranges::any_of(detail->suspects, [&](StoredSuspect suspect) {
-           return failures_.text(suspect.name).find('(') == std::string::npos;
+           return !failures_.text(suspect.name).contains('(');
          });
 }
 

@@ -44,7 +44,8 @@ std::vector<Trend> read_trends(const Evidence& evidence, const std::string& conf
 
 std::optional<CostRegression> find_cost_regression(std::span<const CostSample> samples) {
   double least_since = std::numeric_limits<double>::max();
-  for (std::size_t index = samples.size(); index-- > 1 && samples[index].instructions;) {
+  for (std::size_t index = samples.size(); index-- > 1;) {
+    if (!samples[index].instructions) break;
     least_since = std::min(least_since, static_cast<double>(*samples[index].instructions));
     if (samples[index].novelty == Novelty::unchanged) continue;
     double most_before = 0;

@@ -1,15 +1,11 @@
 #include "selection/engine/goal.h"
 
-#include <numeric>
-
 namespace paretest {
 
 NarrowedGoal::NarrowedGoal(Goal& parent, const Model& parent_model, const Submodel& submodel)
     : parent_(parent), submodel_(submodel), taken_(words_for(parent_model.test_count())) {
   for (const TestIndex test : submodel.taken) flip_bit(taken_, test);
-  for (const Weight weight : submodel.model.weights) {
-    if ((value_step_ = std::gcd(value_step_, weight)) == 1) break;
-  }
+  value_step_ = common_step(submodel.model.weights);
 }
 
 bool NarrowedGoal::wants(Cost cost, Weight value) const {

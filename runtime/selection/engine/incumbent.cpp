@@ -1,17 +1,9 @@
 #include "selection/engine/incumbent.h"
 
-#include <numeric>
+#include <algorithm>
 
 namespace paretest {
 namespace {
-
-std::int64_t common_step(std::span<const std::int64_t> numbers) {
-  std::int64_t step = 0;
-  for (const std::int64_t number : numbers) {
-    if ((step = std::gcd(step, number)) == 1) break;
-  }
-  return std::max<std::int64_t>(step, 1);
-}
 
 std::int64_t rounded_down(std::int64_t number, std::int64_t step) {
   return number - (number % step + step) % step;

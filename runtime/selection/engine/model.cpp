@@ -298,4 +298,13 @@ Submodel revalue(const Model& model, const Packing& packing, Weight per_coverage
   return result;
 }
 
+std::int64_t common_step(std::span<const std::int64_t> numbers) {
+  std::int64_t step = 0;
+  for (const std::int64_t number : numbers) {
+    step = std::gcd(step, number);
+    if (step == 1) break;
+  }
+  return std::max<std::int64_t>(step, 1);
+}
+
 }  // namespace paretest

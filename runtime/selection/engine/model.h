@@ -88,4 +88,7 @@ enum class Choice : std::uint8_t { open, in, out };
 [[nodiscard]] Submodel revalue(const Model& model, const Packing& packing, Weight per_coverage,
                                Weight per_fault, Effort& effort);
 
+/// The greatest number that divides them all, and so every sum of them. At least 1.
+[[nodiscard]] std::int64_t common_step(std::span<const std::int64_t> numbers);
+
 }  // namespace paretest
