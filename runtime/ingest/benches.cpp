@@ -38,18 +38,16 @@ std::vector<std::vector<std::size_t>> by_program(std::span<const LaunchEvidence>
 }  // namespace
 
 struct Benches::Bench {
-  Bench(const Build& build, FunctionCatalog& functions, Microseconds run_started_us)
-      : workspace(build), catalog(functions), assembler(workspace, catalog, run_started_us) {}
+  Bench(const Build& build, FunctionCatalog& functions) : workspace(build), catalog(functions) {}
 
   Workspace workspace;
   FunctionCatalog& catalog;
-  Assembler assembler;
   ChangeFinder finder{workspace, catalog};
   std::vector<std::size_t> launches;
 };
 
 Benches::Benches(const Build& build, FunctionCatalog& catalog, Microseconds run_started_us,
-                 std::span<const LaunchEvidence> evidence, const std::function<void()>& meanwhile)
+                 std::span<LaunchEvidence> evidence, const std::function<void()>& meanwhile)
     : bench_of_(evidence.size()), recordings_(evidence.size()) {
   const std::vector<std::vector<std::size_t>> batches = by_program(evidence);
   const std::size_t count =
@@ -57,22 +55,26 @@ Benches::Benches(const Build& build, FunctionCatalog& catalog, Microseconds run_
   const std::size_t common = catalog.size();
   copies_.resize(count - 1);
   in_parallel(copies_.size(), [&](std::size_t copy) { copies_[copy] = catalog; });
-  benches_.push_back(std::make_unique<Bench>(build, catalog, run_started_us));
+  benches_.push_back(std::make_unique<Bench>(build, catalog));
   for (FunctionCatalog& copy : copies_) {
-    benches_.push_back(std::make_unique<Bench>(build, copy, run_started_us));
+    benches_.push_back(std::make_unique<Bench>(build, copy));
   }
 
   std::atomic<std::size_t> next = 0;
   const auto work_at = [&](Bench& bench) {
     for (std::size_t batch = next++; batch < batches.size(); batch = next++) {
+      // Fresh memory is much of the cost, so each program frees what the next can use.
+      Assembler assembler(bench.workspace, bench.catalog, run_started_us);
       for (const std::size_t launch : batches[batch]) {
         bench.launches.push_back(launch);
         bench_of_[launch] = &bench;
         const bool may_be_shared = evidence[launch].launch->identity.only_test.empty();
-        for (const Trace& trace : evidence[launch].traces) {
-          recordings_[launch].push_back(bench.assembler.assemble(trace, may_be_shared));
+        for (Trace& trace : evidence[launch].traces) {
+          recordings_[launch].push_back(assembler.assemble(trace, may_be_shared));
+          for (CaseTrace& test : trace.cases) test.activity.counts.clear();
         }
       }
+      bench.workspace.forget_counters();
     }
   };
   // `meanwhile` is the second job, so that the largest program starts first on any number of cores.

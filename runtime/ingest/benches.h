@@ -19,11 +19,11 @@ class Benches {
   /// For each trace of a launch, a recording for each case.
   using Recordings = std::vector<std::vector<CaseRecording>>;
 
-  /// Assembles all the traces of `evidence`, adding their functions to `catalog`. Calls `meanwhile`
-  /// on some thread, which must leave the catalog alone. Build and catalog must outlive the
-  /// benches.
+  /// Assembles all the traces of `evidence`, adding their functions to `catalog`, and frees their
+  /// cases' counts. Calls `meanwhile` on some thread, which must leave the catalog alone. Build and
+  /// catalog must outlive the benches.
   Benches(const Build& build, FunctionCatalog& catalog, Microseconds run_started_us,
-          std::span<const LaunchEvidence> evidence, const std::function<void()>& meanwhile);
+          std::span<LaunchEvidence> evidence, const std::function<void()>& meanwhile);
   ~Benches();
 
   // `launch` indexes the evidence.

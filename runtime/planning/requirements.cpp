@@ -11,6 +11,7 @@
 #include <unordered_map>
 
 #include "recording/block_match.h"
+#include "support/digest_map.h"
 #include "support/sort_unique.h"
 #include "support/sorted_union.h"
 
@@ -51,9 +52,9 @@ class Pieces {
       if (!function) function = look_up(blocks.function, program);
       if (function->block_lines.empty()) continue;
       const Digest key = combine(blocks.bits, std::uint64_t{blocks.function} << 32 | blocks.word);
-      const auto [entry, added] = indexes_.try_emplace(key, lines_.size());
-      if (added) lines_.push_back(lines_of(*function, blocks));
-      found.push_back(entry->second);
+      const PieceIndex piece = indexes_.emplace(key, lines_.size());
+      if (piece == lines_.size()) lines_.push_back(lines_of(*function, blocks));
+      found.push_back(piece);
     }
   }
 
@@ -124,7 +125,7 @@ class Pieces {
   std::vector<std::optional<KnownFunction>> functions_;
   std::unordered_map<const Program*, std::vector<std::optional<std::uint32_t>>> file_numbers_;
   std::unordered_map<std::string, std::uint32_t> numbers_;
-  std::unordered_map<Digest, PieceIndex> indexes_;
+  DigestMap indexes_;
   std::vector<std::vector<LineKey>> lines_;
 };
 

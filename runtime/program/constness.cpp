@@ -76,7 +76,7 @@ bool is_container(std::string_view name) {
 }
 
 /// DWARF does not show `mutable`, so this reads the declaration, from the end of the one before it.
-bool may_be_mutable(Dwarf_Die member) {
+bool may_be_mutable(Dwarf_Die member, Constness::MutableLines& files) {
   const char* path = dwarf_decl_file(&member);
   int line = 0;
   if (path == nullptr || dwarf_decl_line(&member, &line) != 0) return true;
@@ -85,14 +85,18 @@ bool may_be_mutable(Dwarf_Die member) {
   Dwarf_Attribute attribute;
   const char* folder = dwarf_formstring(
       dwarf_attr(dwarf_diecu(&member, &unit, nullptr, nullptr), DW_AT_comp_dir, &attribute));
-  std::ifstream source(fs::path(folder == nullptr ? "" : folder) / path);
-  bool is_mutable = false;
-  for (std::string text; std::getline(source, text);) {
-    is_mutable |= text.contains("mutable");
-    if (--line == 0) return is_mutable;
-    if (text.ends_with(';')) is_mutable = false;
+  const auto [file, is_new] = files.try_emplace(fs::path(folder == nullptr ? "" : folder) / path);
+  std::vector<bool>& lines = file->second;
+  if (is_new) {
+    std::ifstream source(file->first);
+    bool is_mutable = false;
+    for (std::string text; std::getline(source, text);) {
+      is_mutable |= text.contains("mutable");
+      lines.push_back(is_mutable);
+      if (text.ends_with(';')) is_mutable = false;
+    }
   }
-  return true;
+  return line < 1 || line > std::ssize(lines) || lines[line - 1];
 }
 
 /// A tag type, such as `struct Null {}`, has nothing to change.
@@ -106,6 +110,8 @@ bool is_empty(Dwarf_Die type) {
 /// Decides whether all that a variable holds or points to is const.
 class TypeCheck {
  public:
+  explicit TypeCheck(Constness::MutableLines& files) : files_(files) {}
+
   /// `is_const` says that the object of this type is const already.
   bool is_frozen(std::optional<Dwarf_Die> type, bool is_const, int depth = 0) {
     constexpr int deepest_type = 100;
@@ -151,12 +157,13 @@ class TypeCheck {
                              tag == DW_TAG_inheritance;
       const bool is_held = holds_arguments ? tag == DW_TAG_template_type_parameter : is_member;
       if (!is_held) continue;
-      if (tag == DW_TAG_member && may_be_mutable(part)) return false;
+      if (tag == DW_TAG_member && may_be_mutable(part, files_)) return false;
       if (!is_frozen(type_of(part), true, depth)) return false;
     }
     return true;
   }
 
+  Constness::MutableLines& files_;
   std::unordered_set<Dwarf_Off> seen_;
 };
 
@@ -192,9 +199,9 @@ void Constness::read_units_named(const std::string& file_name) {
 }
 
 bool Constness::has_type(std::string_view symbol, std::string_view source, TypeKind kind) {
-  const auto accepts = [kind](std::optional<Dwarf_Die> type) {
+  const auto accepts = [&](std::optional<Dwarf_Die> type) {
     if (kind == TypeKind::number) return is_number_type(type);
-    return TypeCheck().is_frozen(type, kind == TypeKind::leads_only_to_const);
+    return TypeCheck(mutable_lines_).is_frozen(type, kind == TypeKind::leads_only_to_const);
   };
   if (!dwarf_) return false;
   const auto [file_name, is_new] = read_units_.insert(fs::path(source).filename());

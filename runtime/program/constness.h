@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "program/elf_file.h"
 #include "program/program.h"
@@ -18,6 +19,9 @@ namespace paretest {
 /// units that it is asked about.
 class Constness {
  public:
+  /// For each source file, whether each line may lie in a declaration that is `mutable`.
+  using MutableLines = std::unordered_map<std::string, std::vector<bool>>;
+
   explicit Constness(const ElfFile& elf);
 
   /// `source` is the path of the unit that defines the variable. Unknown is of no kind.
@@ -31,6 +35,7 @@ class Constness {
   std::set<std::string> read_units_;
   /// The entry of each variable in those units, as its offset, by the variable's address.
   std::unordered_map<std::uint64_t, std::uint64_t> entries_;
+  MutableLines mutable_lines_;
 };
 
 }  // namespace paretest

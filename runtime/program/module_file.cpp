@@ -106,6 +106,11 @@ bool ModuleFile::has_type(const Definition& variable, TypeKind kind) const {
   return constness_->has_type(variable.symbol, table_.units[unit_of(variable)].source, kind);
 }
 
+void ModuleFile::forget_counters() const {
+  owners_ = std::vector<std::uint32_t>();
+  constness_.reset();
+}
+
 std::shared_ptr<const ModuleFile> ModuleCache::read(const fs::path& path) {
   std::unique_lock lock(mutex_);
   const auto found = files_.find(path);

@@ -38,6 +38,9 @@ class ModuleFile {
   /// As in Program.
   [[nodiscard]] bool has_type(const instrument::Definition& variable, TypeKind kind) const;
 
+  /// Frees what owner_of() and has_type() have worked out.
+  void forget_counters() const;
+
  private:
   void read_table(std::string_view section);
   void add_name(std::string_view name) const;

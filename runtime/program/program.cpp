@@ -219,6 +219,12 @@ std::optional<Block> Program::block_at(std::size_t module, std::size_t counter) 
   return state.blocks[state.block_starts[copy] + index];
 }
 
+void Program::forget_counters() {
+  state_->block_starts = std::vector<std::uint32_t>();
+  state_->blocks = std::vector<Block>();
+  state_->files.front()->forget_counters();
+}
+
 std::string Program::flow(FunctionIndex function) const {
   return linked_flow(state_->graph, state_->digests, state_->function_nodes[function]);
 }

@@ -119,6 +119,9 @@ class Program {
   /// list that the program was read from.
   [[nodiscard]] std::optional<Block> block_at(std::size_t module, std::size_t counter) const;
 
+  /// Frees what block_at() and has_type() have worked out, but for what libraries share.
+  void forget_counters();
+
   /// A digest of each block and where it leads, as instrument::read_flow() takes them. Empty for a
   /// function that can only be compared as a whole.
   [[nodiscard]] std::string flow(FunctionIndex function) const;

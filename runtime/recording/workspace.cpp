@@ -83,6 +83,12 @@ void Workspace::read_ahead(const std::set<std::vector<std::string>>& programs) {
   in_parallel(jobs.size(), [&](std::size_t index) { jobs[index](); });
 }
 
+void Workspace::forget_counters() {
+  for (const auto& [modules, program] : programs_) {
+    if (program) program->forget_counters();
+  }
+}
+
 const Module* Workspace::describe(const fs::path& module) {
   try {
     return &modules_.describe(module);

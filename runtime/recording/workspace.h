@@ -28,6 +28,9 @@ class Workspace {
   /// Reads these programs, and what their executables were linked from, on all cores.
   void read_ahead(const std::set<std::vector<std::string>>& programs);
 
+  /// Calls Program::forget_counters() for each program that has been read.
+  void forget_counters();
+
   /// `module` and the instrumented libraries that it needs, in the loader's order, as portable
   /// paths: what program() takes, for a module that has no recording.
   [[nodiscard]] std::vector<std::string> instrumented_modules(const std::string& module);

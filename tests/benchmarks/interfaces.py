@@ -86,6 +86,9 @@ class Benchmark:
         self.show("build", measure(["cmake", "--build", self.ours, "-j1"]), plain)
 
     def record(self) -> None:
+        def run(folder: Path) -> Measurement:
+            return self.ctest(folder, "all", "--output-junit", str(folder / "verdicts.xml"))
+
         def verdicts(folder: Path) -> list[tuple[str, str]]:
             cases = ElementTree.parse(folder / "verdicts.xml").getroot()
             return sorted((case.attrib["name"].partition("  # ")[0], case.attrib["status"])
@@ -94,8 +97,8 @@ class Benchmark:
         self.history.unlink(missing_ok=True)
         plain, ours, hooks_s = [], [], []
         for _ in range(self.repeats):
-            plain.append(self.ctest(self.plain, "all", "--output-junit", "verdicts.xml"))
-            ours.append(self.ctest(self.ours, "all", "--output-junit", "verdicts.xml"))
+            plain.append(run(self.plain))
+            ours.append(run(self.ours))
             hooks_s += self.last_run(HOOKS_S)
         self.show("ctest, first recording", ours[0])
         self.show("ctest", median_of(ours), median_of(plain))
