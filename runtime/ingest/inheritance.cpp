@@ -8,20 +8,50 @@ namespace {
 // Bounds what a recording gathers over a long series of partial runs.
 constexpr std::size_t most_parts = 200;
 
-/// Returns whether `now` then holds all that `before` inherited. Work that has changed is dropped,
-/// since only a run of all the earlier cases can show what has taken its place.
-bool keep_inherited(const Recording& before, Recording& now, ChangeFinder& finder) {
-  bool is_whole = true;
+/// Whether `now` has inherited today's version of all that `change` names. If not, the case that
+/// does that work was left out.
+bool has_inherited_anew(const Recording& now, const Change& change, const FunctionCatalog& catalog,
+                        ChangeFinder& finder) {
+  const auto has_inherited = [&](const auto& holds) {
+    return std::ranges::any_of(now.parts, [&](const Part& part) {
+      return part.role == Role::shared_state && holds(*part.footprint);
+    });
+  };
+  const auto has_new_function = [&](FunctionId old) {
+    const std::optional<Digest> fingerprint = finder.fingerprint_today(old, now.program);
+    // A function cannot go unless its caller changes.
+    if (!fingerprint) return true;
+    const std::optional<FunctionId> id = catalog.find(*fingerprint);
+    return id && has_inherited([&](const Footprint& work) { return has_function(work, *id); });
+  };
+  const auto has_new_input = [&](const std::string& path) {
+    return has_inherited([&](const Footprint& work) {
+      return std::ranges::contains(work.inputs, path, &Input::path);
+    });
+  };
+  return std::ranges::all_of(change.functions, has_new_function) &&
+         std::ranges::all_of(change.inputs, has_new_input);
+}
+
+/// Returns whether all that `before` inherited is unchanged, and is now in `now`. Changed work is
+/// kept until it is inherited anew, so that the test stays affected until both cases have run.
+bool keep_inherited(const Recording& before, Recording& now, const FunctionCatalog& catalog,
+                    ChangeFinder& finder) {
+  const Recording fresh = now;
+  bool is_whole = !has_role(before, Role::unplaced) || before.program->digest != 0;
   for (const Part& part : before.parts) {
     const auto same = [&](const Part& other) {
       return other.role == part.role && *other.footprint == *part.footprint;
     };
     if (part.role != Role::shared_state || std::ranges::any_of(now.parts, same)) continue;
     const Recording inherited{before.program, {part}};
-    const bool is_kept = now.parts.size() < most_parts &&
-                         finder.since(inherited, Grain::functions).reach <= Reach::unknown;
-    if (is_kept) now.parts.push_back(part);
-    is_whole &= is_kept;
+    const Change change = finder.since(inherited, Grain::functions);
+    const bool has_changed = change.reach > Reach::unknown;
+    const bool has_room = now.parts.size() < most_parts;
+    if (has_room && !(has_changed && has_inherited_anew(fresh, change, catalog, finder))) {
+      now.parts.push_back(part);
+    }
+    is_whole &= has_room && !has_changed;
   }
   return is_whole;
 }
@@ -40,7 +70,7 @@ bool is_placed(const Recording& before, const CaseRecording& now, const Function
 
 void Inheritance::carry(const Recording& before, CaseRecording& now, ChangeFinder& finder) {
   if (!now.recording.program) return;
-  const bool is_whole = keep_inherited(before, now.recording, finder);
+  const bool is_whole = keep_inherited(before, now.recording, catalog_, finder);
   if (is_whole && now.global_users.empty()) return;
   if (!is_whole) {
     // It matches no one build, so any earlier case that runs without it leaves it behind.

@@ -25,7 +25,10 @@ std::string from_base64(std::string_view text) {
 /// The library's assertions name their function, and so any lambda among its template arguments:
 /// g++ by a count of the generic ones above it, and clang by its line.
 std::string without_lambda_numbers(std::string text) {
-  if (!text.contains("lambda")) return text;
+  using namespace std::string_view_literals;
+  const bool lists_template_arguments = text.ends_with("]\0"sv) && text.contains(" = ");
+  if (!lists_template_arguments || !(text.contains("<lambda(") || text.contains("(lambda at ")))
+    return text;
   for (std::size_t at = 0; (at = text.find("auto:", at)) != std::string::npos;) {
     at = text.find(':', at) + 1;
     text.erase(at, text.find_first_not_of("0123456789", at) - at);

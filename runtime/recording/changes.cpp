@@ -206,6 +206,13 @@ ChangeFinder::Finding ChangeFinder::examine(const Recording& recording, Grain gr
   return whole;
 }
 
+std::optional<Digest> ChangeFinder::fingerprint_today(
+    FunctionId id, const std::shared_ptr<const ProgramVersion>& version) {
+  const Program* program = successor_of(version).program;
+  const auto function = program != nullptr ? program->find_key(catalog_[id].key) : std::nullopt;
+  return function ? std::optional(program->functions()[*function].fingerprint) : std::nullopt;
+}
+
 Change ChangeFinder::since(const Recording& recording, Grain grain) {
   if (!recording.program || recording.parts.empty()) return {Reach::unknown, "has no recording"};
   const Footprint& own = *recording.parts.front().footprint;

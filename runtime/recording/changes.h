@@ -49,6 +49,10 @@ class ChangeFinder {
   /// are ascending.
   [[nodiscard]] Change since(const Recording& recording, Grain grain = Grain::blocks);
 
+  /// What a function has become in the program of `version`, or nothing if it is gone.
+  [[nodiscard]] std::optional<Digest> fingerprint_today(
+      FunctionId id, const std::shared_ptr<const ProgramVersion>& version);
+
  private:
   enum class Fate : std::uint8_t { unexamined, same, changed, gone };
 

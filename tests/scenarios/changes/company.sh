@@ -70,6 +70,17 @@ replace product.cpp 'depth -= 1' 'depth -= 2'
 expect_affected Parser.{Nests,Rests}
 replace product.cpp 'depth -= 2' 'depth -= 1'
 
+# So it does if each runs alone, in either order.
+for turns in 'Nests Rests' 'Rests Rests Nests'; do
+  cp history.db before.db
+  replace product.cpp 'depth -= 1' 'depth -= 2'
+  build
+  for name in $turns; do GTEST_FILTER=Parser.$name run_ctest; done
+  expect_caught Parser.Rests
+  replace product.cpp 'depth -= 2' 'depth -= 1'
+  mv before.db history.db
+done
+
 # A number may have had an unusual value in a partial run, and may be passed anywhere.
 replace unit.cpp 'decode(id), id)' 'id, decode(id))'
 run_affected

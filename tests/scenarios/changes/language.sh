@@ -16,6 +16,7 @@ bool greet() { return bool(std::cout << "a constant right below the header's ass
 END
 write texts.cpp <<'END'
 int first(const char* text) { return *text; }
+const char* options() { return "lambda=0.5 threads=auto:4"; }
 int letter = first("привет мир привет мир");
 END
 write lambdas.cpp <<'END'
@@ -41,6 +42,8 @@ TEST(Uses, Stream) { EXPECT_TRUE(greet()); }
 int before = count.fetch_add(7171);
 TEST(Uses, Count) { EXPECT_TRUE(count == 7171); }
 TEST(Uses, Letter) { EXPECT_TRUE(letter == '\xd0'); }
+const char* options();
+TEST(Uses, Options) { EXPECT_TRUE(options()[24] == '4'); }
 TEST(Uses, Lambda) { EXPECT_TRUE(through_lambda() == 1); }
 TEST(Uses, Title) { EXPECT_TRUE(title[0] == 'a'); }
 END
@@ -57,7 +60,8 @@ for SCENARIO_CXX in g++ clang++; do
   undo
 
   replace texts.cpp '"привет' '"hi'
-  expect_broken Uses.Letter
+  replace texts.cpp auto:4 auto:8
+  expect_broken Uses.{Letter,Options}
   undo
 
   # The argument of an inlined function has no line of its own.
