@@ -1,5 +1,6 @@
 // An entry of LastTest.log, for each repetition of each test:
 //   3/9 Testing: NAME
+//   3/9 Test: NAME
 //   ...
 //   Output:
 //   -------
@@ -9,6 +10,7 @@
 //   Test Passed.          or "Test Failed.", or "Test Pass Reason:" or "Test Fail Reason:" and text
 //   "NAME" end time: ...
 // The output is anything at all, even another ctest's log, so an entry is read from its two ends.
+// A name can span lines, as when it shows a test's parameter.
 
 #include "ctest/test_log.h"
 
@@ -18,6 +20,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <ranges>
 #include <set>
 
 #include "support/text.h"
@@ -77,8 +80,9 @@ std::vector<Attempt> parse_test_log(std::string_view log) {
   for (std::size_t at = 0; (at = log.find(heading)) != none;) {
     const std::size_t line = log.substr(0, at).rfind('\n') + 1;
     Attempt attempt{.number = leading_number(log.substr(line))};
+    const std::string next_line = fmt::format("\n{} Test: ", log.substr(line, at - line));
     log.remove_prefix(at + heading.size());
-    attempt.name = log.substr(0, log.find('\n'));
+    attempt.name = log.substr(0, log.find(next_line));
     const std::size_t end = entry_end(log, attempt.name);
     if (end == none) break;
     if (read_entry(log.substr(0, end), attempt)) attempts.push_back(std::move(attempt));
@@ -122,8 +126,14 @@ std::vector<Attempt> ParentLogs::read_list(std::string_view kind) const {
   std::error_code absent;
   if (fs::last_write_time(list_file(kind), absent) < since_ || absent) return listed;
   const std::string text = read_file(list_file(kind));
-  for (const std::string_view line : split(text, '\n')) {
-    listed.push_back({std::string(after(line, ":")), leading_number(line)});
+  for (const auto piece : std::views::split(text.substr(0, text.rfind('\n')), '\n')) {
+    const std::string_view line(piece);
+    const std::size_t number = leading_number(line);
+    if (line.starts_with(fmt::format("{}:", number))) {
+      listed.push_back({std::string(after(line, ":")), number});
+    } else if (!listed.empty()) {
+      listed.back().name.append("\n").append(line);
+    }
   }
   return listed;
 }
