@@ -114,7 +114,8 @@ inline void enter_static() {
 }
 
 inline void leave_static() {
-  if (own_lanes.static_depth == 0 || --own_lanes.static_depth > 0) return;
+  if (own_lanes.static_depth == 0) return;
+  if (--own_lanes.static_depth > 0) return;
   if (own_lanes.current != own_lanes.home && counters.storage != Storage::own_memory) {
     move_to_lane(own_lanes.home);
   }

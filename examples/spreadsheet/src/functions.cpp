@@ -11,7 +11,7 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-const Numbers& exactly(std::size_t count, const Numbers& arguments) {
+Numbers exactly(std::size_t count, const Numbers& arguments) {
   if (arguments.size() != count) throw Error("#ARGS!");
   return arguments;
 }
