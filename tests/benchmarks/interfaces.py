@@ -63,7 +63,8 @@ class Benchmark:
         return list(self.query(f"SELECT {columns} FROM run ORDER BY id DESC", history)[0])
 
     def all_tests_s(self) -> float:
-        full_runs = self.query(f"SELECT {TESTS_S} FROM run WHERE budget = ''")
+        full_runs = self.query(f"SELECT {TESTS_S} FROM run "
+                               "WHERE budget = '' AND kind = 'complete'")
         return float(statistics.median(row[0] for row in full_runs))
 
     def copy_of_history(self, name: str) -> Path:
