@@ -50,6 +50,7 @@ find_package(pagmo CONFIG QUIET)
 if(pagmo_FOUND)
   add_executable(pagmo_front EXCLUDE_FROM_ALL benchmarks/selection/pagmo_front.cpp)
   target_link_libraries(pagmo_front PRIVATE paretest_problem_file Pagmo::pagmo)
+  target_compile_options(pagmo_front PRIVATE -Wno-cpp) # pagmo includes <ciso646>.
 endif()
 
 add_executable(churn_code EXCLUDE_FROM_ALL benchmarks/churn_code.cpp)
